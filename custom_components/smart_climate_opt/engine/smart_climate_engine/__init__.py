@@ -1,0 +1,1 @@
+"""Physics, money and fitted models, on numpy and the standard library alone."""

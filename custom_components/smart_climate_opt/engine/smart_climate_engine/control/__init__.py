@@ -1,0 +1,1 @@
+"""From a reading to a decision: planner, objective, policy, check and guard."""

@@ -1,0 +1,1 @@
+"""The forecast of the home's electricity use."""

@@ -1,0 +1,1 @@
+"""One room: what it has, what it measured, and the model learnt from that."""

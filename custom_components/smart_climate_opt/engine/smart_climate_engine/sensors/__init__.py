@@ -1,0 +1,1 @@
+"""Virtual temperature, humidity and CO₂ sensors."""

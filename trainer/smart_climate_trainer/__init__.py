@@ -1,0 +1,1 @@
+"""The offline trainer: files in, a bundle and a report out."""
