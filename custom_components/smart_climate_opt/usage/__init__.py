@@ -1,0 +1,5 @@
+"""The forecast of the home's electricity use."""
+
+from .forecast import UsageForecast, UsageState
+
+__all__ = ["UsageForecast", "UsageState"]

@@ -1,0 +1,1 @@
+"""Fitting the energy forecast, and the comparison with the published hybrids."""
