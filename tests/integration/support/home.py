@@ -1,0 +1,61 @@
+"""An installation in Home Assistant's test harness, on a simulated clock."""
+
+from datetime import datetime, time, timedelta
+
+from homeassistant.const import EVENT_HOMEASSISTANT_STARTED
+from homeassistant.core import CoreState
+from homeassistant.util import dt as dt_util
+
+from simulation.installation import Installation
+
+
+class SimulatedHome(Installation):
+    def __init__(self, hass, clock):
+        super().__init__(hass)
+        self.clock = clock
+        self.advance = clock.advance
+
+    async def set_up(self, rooms, settings=None):
+        await super().set_up(rooms, settings)
+        await self.advance()
+
+    async def call(self, *args, **data):
+        response = await super().call(*args, **data)
+        await self.advance()
+        return response
+
+    async def advance_to(self, hour, minute=0):
+        """Run until the local clock next shows this time."""
+        now = dt_util.now()
+        moment = datetime.combine(now.date(), time(hour, minute), now.tzinfo)
+        await self.clock.advance_to(moment if moment >= now else moment + timedelta(days=1))
+
+    async def reload(self):
+        assert await self.hass.config_entries.async_reload(self.entry.entry_id)
+        await self.advance()
+
+    async def restart(self, down_seconds=60):
+        """The integration starts again from its stores, before any device or sensor is back."""
+        assert await self.hass.config_entries.async_unload(self.entry.entry_id)
+        present = [device for device in self.devices if device.available]
+        sensors = [
+            state
+            for state in self.hass.states.async_all(("sensor", "binary_sensor"))
+            if not state.attributes.get("restored")
+        ]
+        for device in present:
+            device.report(available=False)
+        for state in sensors:
+            self.set(state.entity_id, None)
+        await self.advance(down_seconds)
+
+        self.hass.set_state(CoreState.starting)
+        assert await self.hass.config_entries.async_setup(self.entry.entry_id)
+        await self.advance(5)
+        for device in present:
+            device.report(available=True)
+        for state in sensors:
+            self.set(state.entity_id, state.state)
+        self.hass.set_state(CoreState.running)
+        self.hass.bus.async_fire(EVENT_HOMEASSISTANT_STARTED)
+        await self.advance()
