@@ -1,0 +1,2 @@
+add_history:
+set_up:
