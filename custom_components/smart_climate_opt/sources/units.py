@@ -2,11 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from typing import TypeGuard
 
 from homeassistant.const import (
     ATTR_UNIT_OF_MEASUREMENT,
     STATE_OFF,
     STATE_ON,
+    STATE_UNAVAILABLE,
+    STATE_UNKNOWN,
     UnitOfEnergy,
     UnitOfLength,
     UnitOfPower,
@@ -56,6 +59,10 @@ def number(value: object) -> float | None:
 def flag(state: State | None) -> bool | None:
     """On or off, and None for every other state."""
     return {STATE_ON: True, STATE_OFF: False}.get(state.state) if state else None
+
+
+def is_live(state: State | None) -> TypeGuard[State]:
+    return state is not None and state.state not in (STATE_UNAVAILABLE, STATE_UNKNOWN)
 
 
 def state_of(hass: HomeAssistant, entity_id: str | None) -> State | None:
