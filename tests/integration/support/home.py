@@ -4,8 +4,10 @@ from datetime import datetime, time, timedelta
 
 from homeassistant.const import EVENT_HOMEASSISTANT_STARTED
 from homeassistant.core import CoreState
+from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
 
+from custom_components.smart_climate_opt.const import DOMAIN
 from simulation.installation import Installation
 
 
@@ -30,6 +32,23 @@ class SimulatedHome(Installation):
         moment = datetime.combine(now.date(), time(hour, minute), now.tzinfo)
         await self.clock.advance_to(moment if moment >= now else moment + timedelta(days=1))
 
+    async def stay(self, *, minutes=0, hours=0):
+        """Let time pass while every sensor reports its value again each quarter hour."""
+        left = minutes + 60 * hours
+        while left > 0:
+            await self.advance(minutes=min(left, 15))
+            left -= 15
+            for state in self._foreign_sensors():
+                self.set(state.entity_id, state.state)
+
+    def _foreign_sensors(self):
+        registry = er.async_get(self.hass)
+        return [
+            state
+            for state in self.hass.states.async_all(("sensor", "binary_sensor"))
+            if getattr(registry.async_get(state.entity_id), "platform", None) != DOMAIN
+        ]
+
     async def reload(self):
         assert await self.hass.config_entries.async_reload(self.entry.entry_id)
         await self.advance()
@@ -38,11 +57,7 @@ class SimulatedHome(Installation):
         """The integration starts again from its stores, before any device or sensor is back."""
         assert await self.hass.config_entries.async_unload(self.entry.entry_id)
         present = [device for device in self.devices if device.available]
-        sensors = [
-            state
-            for state in self.hass.states.async_all(("sensor", "binary_sensor"))
-            if not state.attributes.get("restored")
-        ]
+        sensors = self._foreign_sensors()
         for device in present:
             device.report(available=False)
         for state in sensors:
