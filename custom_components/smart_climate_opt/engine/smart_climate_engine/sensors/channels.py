@@ -20,14 +20,15 @@ class Quantity(StrEnum):
     OTHER = "other"
 
 
+FLAGS = (Quantity.OCCUPIED, Quantity.WINDOW_OPEN, Quantity.DOOR_OPEN, Quantity.HEATING)
 ESTIMATED = (Quantity.TEMPERATURE, Quantity.HUMIDITY, Quantity.CO2)
 UNITS = {Quantity.TEMPERATURE: "°C", Quantity.HUMIDITY: "%", Quantity.CO2: "ppm"}
 # Beyond these a sensor is reporting a fault: 85 °C, 0 % and 0 ppm are well-known error codes.
 PLAUSIBLE = {
-    Quantity.TEMPERATURE: (-50.0, 60.0),
+    Quantity.TEMPERATURE: (-70.0, 65.0),
     Quantity.DEVICE_TEMPERATURE: (-30.0, 60.0),
     Quantity.HUMIDITY: (0.5, 100.0),
-    Quantity.CO2: (200.0, 20_000.0),
+    Quantity.CO2: (250.0, 40_000.0),
 }
 
 # The first match counts, so `window_temperature` is a temperature.
@@ -53,6 +54,13 @@ class Channel:
     room: str
     quantity: Quantity
     floor: str | None = None
+    device: str | None = None  # the sensors of one device fail together
+
+    @property
+    def family(self) -> tuple[Quantity, bool]:
+        """Channels of one family tend to move together."""
+        own = self.quantity is Quantity.DEVICE_TEMPERATURE
+        return Quantity.TEMPERATURE if own else self.quantity, self.room == OUTDOORS
 
     @property
     def column(self) -> str:
