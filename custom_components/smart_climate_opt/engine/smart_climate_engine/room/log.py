@@ -19,6 +19,7 @@ INSTANT = (
     "co2",
     "voc",
     "illuminance",
+    "device_temperature",
     "hall_temperature",
     "outdoor_temperature",
     "outdoor_humidity",

@@ -49,6 +49,7 @@ class Reading:
     voc: float | None = None  # the sensor's own unit
     illuminance: float | None = None  # lx
     estimated: frozenset[str] = frozenset()  # fields above from a virtual sensor; never learnt from
+    device_temperature: float | None = None  # a thermostat's own thermometer, uncorrected
     hall_temperature: float | None = None  # behind the door
     outdoor_temperature: float | None = None
     outdoor_humidity: float | None = None

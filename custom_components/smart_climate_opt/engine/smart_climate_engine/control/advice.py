@@ -1,0 +1,63 @@
+"""Turning a wish for a window, a door or a blind into few prompts that are worth following."""
+
+from dataclasses import replace
+
+from ..clock import HOUR, STEP
+from .decision import Advice, AdviceReason, Move
+from .memory import Asked, within_day
+from .situation import Situation
+
+ROOM_PROMPTS_PER_DAY = 7  # an "open" needs room for its "close"
+HOME_PROMPTS_PER_DAY = 16
+_REMIND_AFTER = 2 * STEP - 60
+_MOST_PROMPTS_FOR_ONE_ADVICE = 2
+_ASK_AFRESH_AFTER = 3 * HOUR
+_SHORTEST_AIRING = STEP - 60
+
+
+def _prompts_left(situation: Situation) -> int:
+    memory = situation.memory
+    owed = sum(memory.asked.get(name, Asked()).last is Move.OPEN for name in ("window", "door"))
+    return ROOM_PROMPTS_PER_DAY - owed - len(within_day(memory.prompts, situation.reading.time))
+
+
+def may_ask_to_open(situation: Situation, opening: str) -> bool:
+    asked = situation.asked(opening)
+    affordable = situation.may_prompt and _prompts_left(situation) >= 2
+    rested = asked.last is not Move.CLOSE or situation.reading.time - asked.at > _REMIND_AFTER
+    return situation.can_ask and (asked.move is Move.OPEN or (affordable and rested))
+
+
+def may_remind(situation: Situation, opening: str) -> bool:
+    """Whether a "close" that follows no "open" of ours may be given."""
+    standing = situation.asked(opening).move is Move.CLOSE
+    return standing or (situation.may_prompt and _prompts_left(situation) >= 1)
+
+
+def advise(
+    situation: Situation, opening: str, wanted_open: bool, reason: AdviceReason | None
+) -> tuple[Advice, Asked]:
+    """The advice for one opening, and what to remember of it."""
+    asked, now = situation.asked(opening), situation.reading.time
+    waited = now - asked.at
+    reading = situation.reading
+    seen = {"window": reading.window_open, "door": reading.door_open}.get(opening) is not None
+    if not seen and waited < _SHORTEST_AIRING:
+        return Advice(move=asked.move, reason=asked.reason), asked
+    if wanted_open == situation.is_open(opening):
+        # Seen shut, it is owed no "close" any more, unless the "open" may yet be followed.
+        settled = seen and not wanted_open and waited > _REMIND_AFTER
+        return Advice(), replace(
+            asked, move=Move.NONE, reason=None, last=Move.NONE if settled else asked.last
+        )
+    move = Move.OPEN if wanted_open else Move.CLOSE
+    owed = move is Move.CLOSE and asked.last is Move.OPEN
+    if owed and waited < _SHORTEST_AIRING and reason is not AdviceReason.RAIN:
+        return Advice(), replace(asked, move=Move.NONE, reason=None)
+    repeats = asked.prompts if asked.last is move and waited < _ASK_AFRESH_AFTER else 0
+    welcome = situation.can_ask and situation.may_prompt and _prompts_left(situation) >= 1
+    due = not repeats or (repeats < _MOST_PROMPTS_FOR_ONE_ADVICE and waited > _REMIND_AFTER)
+    if owed or (welcome and due):
+        asked = Asked(move=move, reason=reason, at=now, prompts=repeats + 1, last=move)
+        return Advice(move=move, reason=reason, prompt=True), asked
+    return Advice(move=move, reason=reason), replace(asked, move=move, reason=reason)

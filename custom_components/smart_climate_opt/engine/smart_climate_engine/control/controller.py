@@ -1,0 +1,182 @@
+"""One decision: readings, planner, policy, check and guard, in that order."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..clock import STEP
+from ..room.model import Room, RoomModel
+from ..room.reading import Charge, LevelState, Reading
+from ..room.spec import RoomSpec
+from ..table import Table
+from . import prices
+from .advice import advise
+from .choices import Limits, search
+from .decision import Advice, Decision, LevelWish, ThermostatWish
+from .explain import notices_of, reason_for, status_of
+from .future import foresee
+from .guard import guard
+from .memory import Memory, within_day
+from .objective import Action, Scenario, coasting, cost, delivered
+from .planner import Plan, Planner
+from .policy import Policy
+from .rules import limits_for
+from .scenario import describe, leading
+from .situation import Situation
+from .supply import electric_watts
+from .tracker import Tracker
+
+CALM_SECONDS = 1800  # after the last gust above the limit
+
+
+class RoomController:
+    """Holds only what can be worked out again; what must survive a restart is in `Memory`."""
+
+    def __init__(self, spec: RoomSpec, model: RoomModel, policy: Policy | None) -> None:
+        self.room, self.policy = Room(spec, model), policy
+        self._planner, self._tracker = Planner(self.room), Tracker(self.room)
+
+    def decide(
+        self,
+        reading: Reading,
+        log: Table,
+        outlook: Table,
+        memory: Memory,
+        *,
+        may_prompt: bool = True,
+    ) -> tuple[Decision, Memory]:
+        savings = self._tracker.catch_up(log, reading, memory.savings)
+        savings = replace(savings, until=savings.until or reading.time)
+        future = foresee(self.room, reading, outlook)
+        estimate = self._tracker.now(log, reading, future)
+        situation = Situation(self.room, reading, log, future, estimate, memory, may_prompt)
+        plan = self._planner.plan(future, estimate, situation.openings, situation.running)
+        scenario, aired = describe(situation, plan)
+        lead = leading(situation, plan)
+        limits = limits_for(situation, scenario, lead and lead[1])
+        action, kept = self.choose(scenario, limits)
+        guarded = guard(situation, action, _working(situation, plan, scenario, action))
+        advice, asked = {}, dict(memory.asked)
+        for opening in _advised(self.room.spec):
+            wanted = getattr(action, opening) > 0
+            moves = wanted != situation.is_open(opening)
+            reason = reason_for(situation, scenario, action, aired, opening) if moves else None
+            advice[opening], asked[opening] = advise(situation, opening, wanted, reason)
+        windy_at = _windy_at(situation)
+        decision = Decision(
+            status=status_of(situation, plan, scenario, action, guarded.overruled_by),
+            temperature_min=float(scenario.band_min),
+            temperature_max=float(scenario.band_max),
+            plan=_plan_table(situation, plan, outlook),
+            thermostats=guarded.wishes,
+            lamp=_level_wish(reading.lamp, action.lamp),
+            blind=_blind_wish(situation, action, windy_at),
+            window_advice=advice.get("window", Advice()),
+            door_advice=advice.get("door", Advice()),
+            blind_advice=advice.get("blind", Advice()),
+            fuel_demand=guarded.fuel_demand,
+            notices=notices_of(situation, frost=guarded.frost),
+            proposal_kept=kept,
+            saved=savings.money,
+        )
+        now = reading.time
+        return decision, Memory(
+            decided_at=now,
+            commands=within_day(memory.commands, now) + (now,) * _commands(situation, decision),
+            prompts=within_day(memory.prompts, now)
+            + (now,) * sum(a.prompt for a in advice.values()),
+            runs=guarded.runs,
+            asked=asked,
+            frost=guarded.frost,
+            windy_at=windy_at,
+            savings=savings,
+        )
+
+    def choose(self, scenario: Scenario, limits: Limits) -> tuple[Action, bool | None]:
+        """The check: the policy's proposal, unless another action is clearly better."""
+        best, lowest = search(scenario, limits)
+        if self.policy is None:
+            return best, None
+        proposal = Action(*np.concatenate(self.policy.propose(scenario, limits)))
+        kept = bool(cost(scenario, proposal) - lowest <= prices.CLEARLY)
+        return proposal if kept else best, kept
+
+
+def _advised(spec: RoomSpec) -> list[str]:
+    by_hand = spec.blind is not None and not spec.blind.motorised
+    has = {"window": spec.has_window, "door": spec.has_door, "blind": by_hand}
+    return [opening for opening, present in has.items() if present]
+
+
+def _working(situation: Situation, plan: Plan, s: Scenario, action: Action) -> set[str]:
+    """The leading plant's sources, and every source once that plant is not enough."""
+    lead, shut = leading(situation, plan), action._replace(window=0.0)
+    if lead is None:
+        return set()
+    able = s.heat_w if action.mode > 0 else s.cool_w
+    short = min(abs(delivered(s, shut, coasting(s, shut))), abs(s.planned_w)) > able or not able
+    sources = situation.room.spec.sources if short else lead[0].plant.sources
+    return {source.id for source in sources}
+
+
+def _level_wish(state: LevelState | None, level: float) -> LevelWish | None:
+    return LevelWish(level=float(level)) if state and state.charge is Charge.US else None
+
+
+def _windy_at(situation: Situation) -> float:
+    blind, reading = situation.room.spec.blind, situation.reading
+    limit = blind and blind.wind_limit
+    return (
+        reading.time if limit and (reading.wind_speed or 0) > limit else situation.memory.windy_at
+    )
+
+
+def _blind_wish(situation: Situation, action: Action, windy_at: float) -> LevelWish | None:
+    state = situation.reading.blind
+    if (
+        state
+        and state.charge is not Charge.NOBODY
+        and situation.reading.time - windy_at < CALM_SECONDS
+    ):
+        return LevelWish(level=100, safety=True)
+    # A blind whose position is unknown is taken as open, which is no reason to move it.
+    unmoved = action.blind == 100 * situation.openings.blind
+    return None if state and state.level is None and unmoved else _level_wish(state, action.blind)
+
+
+def _commands(situation: Situation, decision: Decision) -> int:
+    """Several thermostats that move together count once."""
+    reading = situation.reading
+
+    def changes(source_id: str, wish: ThermostatWish) -> int:
+        state = reading.thermostats[source_id]
+        moved = bool(wish.mode) and abs(wish.setpoint - (state.setpoint or 0)) > 0.24
+        return (wish.mode is not state.mode) + moved
+
+    levels = (reading.lamp, decision.lamp), (reading.blind, decision.blind)
+    moved = sum(
+        state is not None and wish is not None and state.level != wish.level
+        for state, wish in levels
+    )
+    return moved + max((changes(*item) for item in decision.thermostats.items()), default=0)
+
+
+def _plan_table(situation: Situation, plan: Plan, outlook: Table) -> Table:
+    future = situation.future
+    heat, cold = np.maximum(plan.heat, 0), np.maximum(-plan.heat, 0)
+    estimated = outlook.window(future.start, len(heat))["price_estimated"]
+    columns = {
+        "temperature": plan.air,
+        "temperature_min": future.wanted.temperature_min,
+        "temperature_max": future.wanted.temperature_max,
+        "occupancy": future.occupancy,
+        "heat": plan.heat,
+        "hvac_power": electric_watts(plan.heating, heat) + electric_watts(plan.cooling, cold),
+        "import_price": future.buy * future.usual_price,
+        "price_estimated": np.nan_to_num(estimated, nan=1)
+        if len(estimated)
+        else np.ones(len(heat)),
+        "spare_pv": future.spare_w,
+        "outdoor_temperature": future.outdoor,
+    }
+    return Table(future.start, STEP, columns)

@@ -1,0 +1,150 @@
+"""The next 24 hours for one room, with a stand-in for whatever is unknown."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Bools, Floats, fill
+from ..clock import STEP, STEPS_PER_DAY, hour_of_day, local_seconds
+from ..room.comfort import Wanted, asleep_at, wanted_at
+from ..room.daylight import Sky
+from ..room.history import MILD_OUTDOORS, bridged, over_step, usual_hall
+from ..room.model import Room
+from ..room.reading import LevelState, Reading
+from ..table import Table
+
+HORIZON = STEPS_PER_DAY
+AHEAD = np.arange(HORIZON)
+BAND_MARGIN_K = 2.0  # no price takes an occupied room further from its band
+MOULD_LIMIT = 15.0  # °C; colder walls in a lived-in home grow mould
+_UNUSED_CEILING = 40.0
+_HEATING_SEASON_BELOW_K = 3.0  # the day's mean outdoors, under the band
+
+
+def fade(steps: float) -> Floats:
+    return np.asarray(np.exp(-AHEAD / steps))
+
+
+def known(value: float | None) -> float:
+    return np.nan if value is None else value
+
+
+def level_of(state: LevelState | None, otherwise: float) -> float:
+    return otherwise if state is None or state.level is None else state.level
+
+
+@dataclass(frozen=True, kw_only=True)
+class Future:
+    """One value a step, from the present step on. Prices are multiples of the usual one."""
+
+    start: int
+    hours: Floats  # local
+    buy: Floats
+    sell: Floats
+    usual_price: float
+    spare_w: Floats
+    outdoor: Floats
+    hall: float
+    hall_is_paid: bool  # a real space behind the door, which someone heats or cools
+    season: int  # 1 while the home is heated, -1 while it is cooled
+    daylight: Floats  # lx with the blind open, at the step's start
+    sun: Floats  # W/m² on the window
+    dark: Bools
+    asleep: Bools
+    occupancy: Floats  # chance
+    wanted: Wanted
+    floor: Floats  # the hard limits
+    ceiling: Floats
+
+    @property
+    def awake(self) -> Floats:
+        """The chance that someone is in who wants light and can be asked."""
+        return self.occupancy * ~self.asleep
+
+
+def foresee(room: Room, reading: Reading, outlook: Table) -> Future:
+    spec, start = room.spec, int(reading.time // STEP * STEP)
+    ahead = (
+        outlook.window(start, HORIZON) if len(outlook) else Table(start, STEP, {"": AHEAD * 0.0})
+    )
+    local = local_seconds(start + STEP * AHEAD, spec.place.time_zone)
+    hours = hour_of_day(local)
+    wanted, asleep = wanted_at(spec.comfort, hours), asleep_at(spec.comfort, hours)
+    occupancy = _occupancy(room, reading, ahead["scheduled"], local, asleep)
+    outdoor = _outdoor(known(reading.outdoor_temperature), ahead["outdoor_temperature"])
+    daylight, sun, dark = _sunlight(room, reading, start, ahead["cloud_coverage"])
+    usual = float(bridged(ahead["usual_price"], 1.0)[0]) or 1.0
+    buy = bridged(ahead["import_price"], usual)
+    floor, ceiling = _limits(room, reading, wanted, occupancy)
+    warm = outdoor.mean() > wanted.temperature_min.mean() - _HEATING_SEASON_BELOW_K
+    return Future(
+        start=start,
+        hours=hours,
+        # Rounding makes every currency give the very same numbers.
+        buy=(buy / usual).round(6),
+        sell=(bridged(ahead["export_price"], 0.0) / usual).round(6),
+        usual_price=usual,
+        spare_w=np.maximum(fill(ahead["spare_pv"], 0), 0),
+        outdoor=outdoor,
+        hall=usual_hall(spec) if reading.hall_temperature is None else reading.hall_temperature,
+        hall_is_paid=reading.hall_temperature is not None,
+        season=-1 if warm else 1,
+        daylight=daylight,
+        sun=sun,
+        dark=dark,
+        asleep=asleep,
+        occupancy=occupancy,
+        wanted=wanted,
+        floor=floor,
+        ceiling=ceiling,
+    )
+
+
+def _occupancy(
+    room: Room, reading: Reading, scheduled: Floats, local: Floats, asleep: Bools
+) -> Floats:
+    """By the room's sensor, else its schedule, else anyone at home, else always."""
+    if reading.away:
+        return fade(4) * bool(reading.occupied)
+    habits, timetable = room.model.habits, np.r_[known(reading.scheduled), scheduled[1:]]
+    if reading.occupied is not None:
+        chance = np.fmax(habits.chances(local, reading.occupied), timetable)
+    elif reading.scheduled is not None:
+        chance = fill(timetable, habits.chances(local, reading.scheduled))
+    elif reading.anyone_home is not None:
+        chance = habits.chances(local, reading.anyone_home)
+    else:
+        chance = np.ones(HORIZON)
+    return np.maximum(chance, asleep & room.spec.comfort.bedroom)
+
+
+def _outdoor(now: float, forecast: Floats) -> Floats:
+    """The forecast, drawn toward the present reading for the first hours."""
+    expected = bridged(forecast, MILD_OUTDOORS if np.isnan(now) else now)
+    return np.asarray(expected + np.nan_to_num(now - expected[0]) * fade(12))
+
+
+def _sunlight(room: Room, reading: Reading, start: int, cloud: Floats) -> tuple[Any, Any, Any]:
+    parameters = room.parameters
+    cloud = bridged(np.r_[cloud, np.nan], known(reading.cloud_coverage))
+    sky = Sky(room.spec, np.r_[reading.time, start + STEP * (AHEAD + 1)], cloud)
+    lamp, blind = level_of(reading.lamp, 0), level_of(reading.blind, 100)
+    expected = sky.lux(parameters)
+    seen = sky.measured_lux(parameters, known(reading.illuminance), lamp, blind)[0]
+    # The present error of the sky model lasts for an hour or two.
+    error = np.clip((seen + 50) / (expected[0] + 50), 0.1, 4)
+    daylight = expected * (1 + (error - 1) * np.r_[fade(6), 0])
+    daylight[0] = seen
+    sun = over_step(sky.irradiance(parameters, daylight))[1:]
+    return daylight[:-1], sun, sky.dark[:-1]
+
+
+def _limits(
+    room: Room, reading: Reading, wanted: Wanted, occupancy: Floats
+) -> tuple[Floats, Floats]:
+    lowest = wanted.temperature_min - BAND_MARGIN_K
+    occupied = occupancy > 0.9
+    floor = np.where(occupied, lowest, np.minimum(lowest, MOULD_LIMIT))
+    ceiling = np.where(occupied, wanted.temperature_max + BAND_MARGIN_K, _UNUSED_CEILING)
+    return np.maximum(floor, room.spec.comfort.frost_temperature), ceiling

@@ -1,0 +1,162 @@
+"""From the chosen action to each thermostat's wish, under limits that no model can override."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ..room.reading import Charge, Mode
+from ..room.spec import HeatSource, SourceKind
+from .choices import on_grid
+from .decision import Status, ThermostatWish
+from .memory import Run
+from .objective import Action
+from .rules import out_of_commands
+from .situation import Situation, calls_for, parks
+
+_FROST_LIFT_K = 2.0
+_FROST_OVER_K = 1.5
+_LIMIT_AHEAD_K = 0.3
+_TIMER_SLACK_SECONDS = 30
+
+
+class Setting(NamedTuple):
+    mode: Mode
+    setpoint: float
+
+
+class Guarded(NamedTuple):
+    wishes: dict[str, ThermostatWish]
+    runs: dict[str, Run]
+    overruled_by: Status | None
+    frost: bool
+    fuel_demand: bool
+
+
+def guard(situation: Situation, action: Action, working: set[str]) -> Guarded:
+    """`working` names the sources that are to carry out the action; the others idle."""
+    reading, limit = situation.reading, situation.room.spec.comfort.frost_temperature
+    threshold = limit + _FROST_OVER_K * situation.memory.frost
+    frost = reading.temperature is not None and reading.temperature <= threshold
+    setting, reason = _room_setting(situation, action, frost=frost)
+    wishes, runs = {}, _observed_runs(situation)
+    for source in situation.room.spec.sources:
+        state = situation.thermostat(source)
+        safety = frost and source.can_heat
+        if state.charge is not Charge.US and not (safety and state.charge is Charge.PERSON):
+            continue
+        able = source.can_heat if setting.mode is Mode.HEAT else source.can_cool
+        chosen = source.id in working and not _opposed(situation, source, setting.mode)
+        works = able and setting.mode and (chosen or safety)
+        own = _within_device(source, setting if works else _idle(situation, source, reason))
+        if safety and state.mode is Mode.HEAT and (state.setpoint or 0) >= own.setpoint:
+            continue
+        if reason not in (Status.FROST_PROTECTION, Status.WINDOW_OPEN, Status.OFF):
+            waiting = _timer(situation, source, own, runs)
+            if waiting:
+                reason = waiting
+                continue
+        if _changes_run(situation, source, own):
+            runs[source.id] = Run(action=calls_for(*own, situation.air), since=reading.time)
+        wishes[source.id] = ThermostatWish(
+            mode=own.mode, setpoint=own.setpoint, safety=safety, urgent=reason is not None
+        )
+    return Guarded(wishes, runs, reason, frost, _fuel_demand(situation, wishes))
+
+
+def _fuel_demand(situation: Situation, wishes: Mapping[str, ThermostatWish]) -> bool:
+    """Whether a valve on the boiler is open, or is about to be."""
+    for source in situation.room.spec.sources:
+        wish = wishes.get(source.id)
+        action = situation.action(source)
+        if wish and _changes_run(situation, source, Setting(wish.mode, wish.setpoint)):
+            action = calls_for(wish.mode, wish.setpoint, situation.air)
+        if source.kind is SourceKind.FUEL and action is Mode.HEAT:
+            return True
+    return False
+
+
+def _room_setting(
+    situation: Situation, action: Action, *, frost: bool
+) -> tuple[Setting, Status | None]:
+    reading, future, spec = situation.reading, situation.future, situation.room.spec
+    limit, air = spec.comfort.frost_temperature, situation.air
+    low, high = future.wanted.temperature_min[0], future.wanted.temperature_max[0]
+    if frost:
+        return Setting(Mode.HEAT, limit + _FROST_LIFT_K), Status.FROST_PROTECTION
+    if reading.window_open or reading.comfort_off:
+        # With no thermometer of ours, only the device's own can keep the frost away.
+        mode = Mode.HEAT if reading.temperature is None and future.season > 0 else Mode.OFF
+        return Setting(mode, limit), Status.OFF if reading.comfort_off else Status.WINDOW_OPEN
+    edge = Setting(Mode.HEAT, low) if future.season > 0 else Setting(Mode.COOL, high)
+    if reading.temperature is None:
+        resting = Setting(edge.mode, future.floor[0] if future.season > 0 else future.ceiling[0])
+        return resting if reading.away else edge, Status.NO_TEMPERATURE
+    setting = Setting(Mode(int(action.mode)), float(action.setpoint))
+    if out_of_commands(situation):
+        setting = edge
+    floor, ceiling = future.floor[0] + _LIMIT_AHEAD_K, future.ceiling[0] - _LIMIT_AHEAD_K
+    heating = setting.mode is Mode.HEAT and setting.setpoint >= floor
+    if not heating and (air < floor or setting.mode is Mode.HEAT):
+        setting = Setting(Mode.HEAT, math.ceil(floor))
+    elif air > ceiling and not (setting.mode is Mode.COOL and setting.setpoint <= ceiling):
+        setting = Setting(Mode.COOL, math.floor(ceiling))
+    return setting, None
+
+
+def _opposed(situation: Situation, source: HeatSource, mode: Mode) -> bool:
+    """Whether another source works the other way; this one then idles rather than fight it."""
+    others = (other for other in situation.room.spec.sources if other is not source)
+    return any(situation.action(other) == -mode for other in others)
+
+
+def _idle(situation: Situation, source: HeatSource, reason: Status | None) -> Setting:
+    frost = situation.room.spec.comfort.frost_temperature
+    if not parks(source):
+        return Setting(Mode.OFF, frost)
+    paused = reason in (Status.WINDOW_OPEN, Status.OFF)
+    if paused:
+        return Setting(Mode.HEAT if source.min_setpoint <= frost + 1 else Mode.OFF, frost)
+    return Setting(Mode.HEAT, float(situation.future.floor.min()))
+
+
+def _within_device(source: HeatSource, setting: Setting) -> Setting:
+    if not setting.mode:
+        return setting
+    lowest, highest = source.min_setpoint, source.max_setpoint
+    return Setting(
+        setting.mode,
+        float(on_grid(setting.setpoint, lowest, highest, source.setpoint_step, lowest)),
+    )
+
+
+def _observed_runs(situation: Situation) -> dict[str, Run]:
+    """A change that the device made by itself happened at some time since the last decision."""
+    memory, runs = situation.memory, {}
+    for source in situation.room.spec.sources:
+        run, action = memory.runs.get(source.id, Run()), situation.action(source)
+        just_told = situation.reading.time - run.since < 60 * source.min_rest_minutes
+        unchanged = action is run.action or just_told
+        runs[source.id] = run if unchanged else Run(action=action, since=memory.decided_at)
+    return runs
+
+
+def _changes_run(situation: Situation, source: HeatSource, setting: Setting) -> bool:
+    state = situation.thermostat(source)
+    same = state.mode is setting.mode and (
+        not setting.mode or abs((state.setpoint or 0) - setting.setpoint) < source.setpoint_step / 2
+    )
+    return not same and calls_for(*setting, situation.air) is not situation.action(source)
+
+
+def _timer(
+    situation: Situation, source: HeatSource, setting: Setting, runs: Mapping[str, Run]
+) -> Status | None:
+    """The wait, if any, that keeps a source from starting or stopping now."""
+    wanted, run = calls_for(*setting, situation.air), runs[source.id]
+    now = situation.reading.time + _TIMER_SLACK_SECONDS
+    if not _changes_run(situation, source, setting):
+        return None
+    if run.action and wanted is not run.action and now - run.since < 60 * source.min_run_minutes:
+        return Status.MINIMUM_RUN_TIME
+    resting = not run.action and now - run.since < 60 * source.min_rest_minutes
+    return Status.MINIMUM_REST_TIME if wanted and resting else None

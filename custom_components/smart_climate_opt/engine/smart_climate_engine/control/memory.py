@@ -1,0 +1,54 @@
+"""What a controller carries from one decision to the next, and over a restart."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ..clock import DAY
+from ..room.reading import Mode
+from .decision import AdviceReason, Move
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """What a heat source is doing, and since when."""
+
+    action: Mode = Mode.OFF
+    since: float = 0.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Asked:
+    """The advice given about one opening."""
+
+    move: Move = Move.NONE  # still standing
+    reason: AdviceReason | None = None
+    at: float = 0.0  # of the last prompt
+    prompts: int = 0  # for this piece of advice
+    last: Move = Move.NONE  # the last move advised, standing or not
+
+
+@dataclass(frozen=True, kw_only=True)
+class Savings:
+    """The money saved so far, and how the room would be under a plain thermostat."""
+
+    money: float = 0.0
+    until: float = 0.0
+    warmer: tuple[float, float, float] = (0.0, 0.0, 0.0)  # K: air, quick mass and slow mass
+    emitted: tuple[float, ...] = ()
+    reset: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Memory:
+    decided_at: float = 0.0
+    commands: tuple[float, ...] = ()  # times within the last day
+    prompts: tuple[float, ...] = ()
+    runs: Mapping[str, Run] = field(default_factory=dict)  # by source id
+    asked: Mapping[str, Asked] = field(default_factory=dict)  # by opening
+    frost: bool = False
+    windy_at: float = 0.0
+    savings: Savings = Savings()
+
+
+def within_day(times: tuple[float, ...], now: float) -> tuple[float, ...]:
+    return tuple(time for time in times if now - DAY < time <= now)

@@ -1,0 +1,29 @@
+"""What comfort and commands are worth.
+
+Money inside the controller is counted in kWh at the home's usual price, so the currency is of no
+account. The user's weights multiply these defaults.
+"""
+
+from typing import Any
+
+from ..clock import STEPS_PER_HOUR
+
+KELVIN_HOUR = 0.55  # outside the band while someone is in
+LIMIT_KELVIN_HOUR = 20.0  # past a hard limit, whatever the weights
+STRAY = 0.08  # per K² and hour away from the plan
+DARK_HOUR = 1.0
+PPM_HOUR = 1.2e-3
+DAMP_HOUR = 0.06  # per % of relative humidity above the limit
+THERMOSTAT_COMMAND = 0.0008
+LAMP_COMMAND = 0.004
+BLIND_COMMAND = 0.005
+PROMPT = 0.012
+CLEARLY = 0.0006  # what the check must save to overrule the policy; less than any command
+
+STEP_HOURS = 1 / STEPS_PER_HOUR
+KWH_PER_WATT_STEP = STEP_HOURS / 1000
+
+
+def bill(watts: Any, buy: Any, sell: Any, spare_w: Any) -> Any:
+    """A step's cost: spare solar power at the price it would have sold for, the rest as bought."""
+    return (sell * watts + (buy - sell) * (watts - spare_w) * (watts > spare_w)) * KWH_PER_WATT_STEP

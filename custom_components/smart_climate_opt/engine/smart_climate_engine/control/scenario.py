@@ -1,0 +1,197 @@
+"""The next step as the objective sees it, from the situation and the plan."""
+
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats
+from ..room.reading import Charge, Mode
+from ..room.spec import HeatSource
+from ..room.thermal import Surroundings, forcing, sunshine
+from ..room.ventilation import draught
+from . import prices
+from .airing import Airing, airing
+from .future import fade
+from .memory import within_day
+from .objective import LIGHT_STEPS, Scenario
+from .planner import Plan, comfort_price
+from .situation import Situation
+from .supply import Offer
+
+USUAL_COMMANDS_PER_DAY = 19  # around here a command's price starts to climb steeply
+_USUAL_PROMPTS_PER_DAY = 4
+_LATER_STEPS = 4
+_DOOR_REVIEW, _WINDOW_REVIEW = 0.2, 0.35  # the chance of new advice in a step with someone to ask
+_DAYLIGHT_TRUST = 0.92
+_LEAST_LAMP_PRICE = 0.25  # of the usual price: a lamp is never lit for its heat or a negative price
+
+
+def lead_offer(situation: Situation, plan: Plan, direction: Mode) -> Offer | None:
+    """The cheapest plant with a source in our charge, else the cheapest."""
+    found = plan.heating if direction is Mode.HEAT else plan.cooling
+    ours = (
+        o
+        for o in found
+        if any(situation.thermostat(s).charge is Charge.US for s in o.plant.sources)
+    )
+    return next(ours, found[0] if found else None)
+
+
+def direction_of(situation: Situation, plan: Plan) -> Mode:
+    """The way that heat will next be moved."""
+    soon = float(plan.heat @ fade(4))
+    return Mode.HEAT if (soon if abs(soon) > 1 else situation.future.season) > 0 else Mode.COOL
+
+
+def leading(situation: Situation, plan: Plan) -> tuple[Offer, HeatSource] | None:
+    """The plant that the thermostat genes stand for, and the source that speaks for it."""
+    direction = direction_of(situation, plan)
+    offer = lead_offer(situation, plan, direction) or lead_offer(situation, plan, Mode(-direction))
+    if offer is None:
+        return None
+    return offer, min(
+        offer.plant.sources, key=lambda s: situation.thermostat(s).charge is not Charge.US
+    )
+
+
+def describe(situation: Situation, plan: Plan) -> tuple[Scenario, Airing]:
+    future, room = situation.future, situation.room
+    # An opening stays as it is until someone can be asked again.
+    door_lasts = np.cumprod(np.r_[1, 1 - _DOOR_REVIEW * future.awake[1:] ** 2])
+    window_lasts = np.cumprod(np.r_[1, (1 - _WINDOW_REVIEW) * future.awake[1:]])
+    lasts = door_lasts, window_lasts
+    aired = airing(room, situation.reading, situation.log, future, situation.air, lasts)
+    scenario = Scenario(
+        **_air(situation, plan),
+        **_plant(situation, plan),
+        **_openings(situation, plan, *lasts),
+        **_light(situation, plan),
+        **_change_prices(situation),
+        door_air=aired.door,
+        window_air=aired.window,
+        both_air=aired.overlap,
+    )
+    return Scenario(*np.array(scenario, dtype=float)), aired
+
+
+def _air(situation: Situation, plan: Plan) -> dict[str, Any]:
+    room, future, now, estimate = (
+        situation.room,
+        situation.future,
+        situation.openings,
+        situation.estimate,
+    )
+    window = situation.is_open("window") * draught(situation.air, future.outdoor[0])
+    lamp_w = now.lamp * (room.spec.lamp.power_w if room.spec.lamp else 0)
+    around = Surroundings(
+        future.outdoor[0], future.hall, future.sun[0], now.blind, window, now.door,
+        future.occupancy[0], lamp_w,
+    )  # fmt: skip
+    force = forcing(room.parameters, around)
+    force = force._replace(drive=force.drive + estimate.bias + estimate.lasting_bias)
+    return {
+        "free": room.dynamics.coast(estimate.state, force),
+        "rise": room.dynamics.rise(force.conductance),
+        "band_min": future.wanted.temperature_min[0],
+        "band_max": future.wanted.temperature_max[0],
+        "floor": future.floor[0],
+        "ceiling": future.ceiling[0],
+        "comfort_price": comfort_price(room, future)[0],
+    }
+
+
+def _plant(situation: Situation, plan: Plan) -> dict[str, Any]:
+    room, found = situation.room, leading(situation, plan)
+    later_w = plan.heat[_LATER_STEPS]
+    fields: dict[str, Any] = dict.fromkeys(
+        ["mode", "heat_w", "cool_w", "backup_w", "backup_price", "rated_w", "part_load_gain", "reset_w", "buy", "sell", "spare_w", "reach", "planned_w", "heat_value", "stray_price", "later_mode"],
+        0.0,
+    ) | {"setpoint": situation.air, "later_setpoint": plan.air[_LATER_STEPS], "band_k": 1.0}
+    if found is None:
+        return fields
+    (offer, source), index = found, room.plants.index(found[0].plant)
+    state, impulse = situation.thermostat(source), plan.response.to_plants[index]
+    own = {
+        name: sum(o.capacity[0] for o in offers if o.plant is offer.plant)
+        for name, offers in (("heat_w", plan.heating), ("cool_w", plan.cooling))
+    }
+    backups = [o for o in plan.heating if o.plant is not offer.plant]
+    # A slow emitter evens out the plan's pulses, so its thermostat follows their mean.
+    weights = fade(max(0.5 / room.dynamics.emitter_shares[index] - 0.4, 0.05))
+    return fields | own | {
+        "mode": state.mode,
+        "setpoint": situation.air if state.setpoint is None else state.setpoint,
+        "reach": impulse[0],
+        "backup_w": sum(o.capacity[0] for o in backups),
+        "backup_price": max((o.typical_price[0] for o in backups), default=0),
+        "rated_w": offer.plant.rated_w,
+        "part_load_gain": offer.part_load_gain,
+        "band_k": room.dynamics.bands[index],
+        "reset_w": situation.estimate.state.reset[index],
+        "buy": offer.buy[0],
+        "sell": offer.sell[0],
+        "spare_w": offer.spare_w[0],
+        "planned_w": plan.heat @ weights / weights.sum(),
+        "heat_value": plan.heat_value[0],
+        "stray_price": prices.STRAY * prices.STEP_HOURS * (impulse @ impulse),
+        "later_mode": np.sign(later_w) * (abs(later_w) > 0.02 * offer.capacity[0]),
+    }  # fmt: skip
+
+
+def _openings(
+    situation: Situation, plan: Plan, door_lasts: Floats, window_lasts: Floats
+) -> dict[str, Any]:
+    future, p = situation.future, situation.room.parameters
+    door_w = p["door_conductance"] * (future.hall - plan.air)
+    drawn = plan.hall_price * np.maximum(future.season * door_w, 0)
+    outward = future.outdoor - plan.air
+    window_w = p["window_conductance"] * draught(plan.air, future.outdoor) * outward
+    # No blind moves in sleep hours, and one that is shut in the dark stays so until dawn.
+    stuck = future.asleep | future.dark
+    blind_lasts = np.cumprod(np.r_[1, np.where(stuck[1:], 1, 1 - 1 / LIGHT_STEPS)])
+    sun_w = np.subtract(sunshine(p, future.sun[0], 1), sunshine(p, future.sun[0], 0))[0]
+    return {
+        "blind": 100 * situation.openings.blind,
+        "door": situation.is_open("door"),
+        "window": situation.is_open("window"),
+        "blind_w": sun_w + p["blind_insulation"] * outward[0],
+        "door_w": door_w[0],
+        "window_w": window_w[0],
+        "blind_value": blind_lasts @ plan.blind_value,
+        "door_value": door_lasts @ (plan.air_value * door_w - drawn),
+        "window_value": window_lasts @ (plan.air_value * window_w),
+    }
+
+
+def _light(situation: Situation, plan: Plan) -> dict[str, Any]:
+    future, spec, p = situation.future, situation.room.spec, situation.room.parameters
+    need, watts = max(future.wanted.illuminance_min[0], 1), spec.lamp.power_w if spec.lamp else 0
+    paid = plan.worth * prices.bill(watts, future.buy[0], future.sell[0], future.spare_w[0])
+    least = plan.worth * _LEAST_LAMP_PRICE * watts * prices.KWH_PER_WATT_STEP
+    wanted = situation.can_ask and future.wanted.illuminance_min[0] > 0
+    return {
+        "lamp": 100 * situation.openings.lamp,
+        "daylight": _DAYLIGHT_TRUST * future.daylight[:2].min() / need,
+        "lamp_light": p["lamp_lux"] / need * (spec.lamp is not None),
+        "shut_transmittance": p["shut_transmittance"],
+        "blind_curve": p["blind_curve"],
+        "dark_price": wanted * spec.weights.light * prices.DARK_HOUR * prices.STEP_HOURS,
+        "lamp_price": max(paid - plan.air_value[0] * watts, least),
+    }
+
+
+def _change_prices(situation: Situation) -> dict[str, Any]:
+    """Each price rises as the day's budget runs out, so that the last ones go to what matters."""
+    memory, now, blind = situation.memory, situation.reading.time, situation.room.spec.blind
+    command = 1 + (len(within_day(memory.commands, now)) / USUAL_COMMANDS_PER_DAY) ** 4
+    prompt = prices.PROMPT * (
+        1 + (len(within_day(memory.prompts, now)) / _USUAL_PROMPTS_PER_DAY) ** 2
+    )
+    by_hand = blind is not None and not blind.motorised
+    return {
+        "thermostat_change": prices.THERMOSTAT_COMMAND * command,
+        "lamp_change": prices.LAMP_COMMAND * command,
+        "blind_change": 2 * prompt if by_hand else prices.BLIND_COMMAND * command,
+        "door_change": prompt,
+        "window_change": prompt,
+    }
