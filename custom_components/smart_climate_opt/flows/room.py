@@ -1,0 +1,142 @@
+"""Adding and changing a room."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+import probatio
+from homeassistant.config_entries import SOURCE_USER, ConfigSubentryFlow, SubentryFlowResult
+from homeassistant.helpers import area_registry as ar
+from homeassistant.helpers.selector import AreaSelector
+
+from ..engine.smart_climate_engine.documents import from_document, to_document
+from ..settings import RoomSettings
+from ..sources.discovery import discover_room
+from .form import Document, Form, entity_names, markdown_list
+from .room_form import NEW_ROOM_FORM, ROOM_FORM, room_document, room_settings
+
+
+class RoomFlow(ConfigSubentryFlow):
+    """An area fills in a new room; the same form changes it later."""
+
+    _form: Form
+    _document: Document
+    _asked: Collection[str] = ()  # the sections that start open
+
+    async def async_step_user(self, user_input: dict[str, Any] | None = None) -> SubentryFlowResult:
+        areas = ar.async_get(self.hass)
+        if user_input is None:
+            field = probatio.Optional("area", description={"suggested_value": self._next_area()})
+            schema = probatio.Schema({field: AreaSelector()})
+            return self.async_show_form(step_id="user", data_schema=schema, last_step=False)
+        area = areas.async_get_area(user_input.get("area", ""))
+        settings = discover_room(self.hass, area.id) if area else RoomSettings()
+        self._form = NEW_ROOM_FORM
+        self._document = room_document(area.name if area else "", settings)
+        asked = {
+            "control": True,
+            "heating": bool(settings.thermostats),  # no thermostat says what it burns
+            "devices": not _devices(settings),
+            "sensors": not (settings.temperature or settings.thermostats),
+        }
+        self._asked = [name for name, ask in asked.items() if ask]
+        return await self.async_step_room()
+
+    async def async_step_reconfigure(
+        self, user_input: dict[str, Any] | None = None
+    ) -> SubentryFlowResult:
+        subentry = self._get_reconfigure_subentry()
+        self._form = ROOM_FORM
+        self._document = room_document(subentry.title, from_document(RoomSettings, subentry.data))
+        return await self.async_step_room()
+
+    async def async_step_room(self, user_input: dict[str, Any] | None = None) -> SubentryFlowResult:
+        if user_input is None:
+            return self._show(self._asked)
+        edited = self._form.edit(self.hass, self._document, user_input)
+        errors = dict(_mistakes(edited, self._document)) or dict(self._clashes(edited))
+        if errors:
+            return self._show(errors, errors, edited)
+        title, data = edited["name"].strip(), to_document(room_settings(edited))
+        if self.source == SOURCE_USER:
+            return self.async_create_entry(title=title, data=data)
+        subentry = self._get_reconfigure_subentry()
+        return self.async_update_and_abort(self._get_entry(), subentry, title=title, data=data)
+
+    def _show(
+        self,
+        expanded: Collection[str],
+        errors: dict[str, str] | None = None,
+        edited: Document | None = None,
+    ) -> SubentryFlowResult:
+        """Errors are keyed by section, as the frontend shows none inside one."""
+        document = edited or self._document
+        return self.async_show_form(
+            step_id="room",
+            data_schema=self._form.schema(self.hass, document, expanded),
+            errors=errors,
+            description_placeholders={
+                name: markdown_list(entity_names(self.hass, _entities(document, name)))
+                for name in ("devices", "sensors")
+            },
+            last_step=True,
+        )
+
+    def _other_rooms(self) -> dict[str, RoomSettings]:
+        return {
+            subentry.title: from_document(RoomSettings, subentry.data)
+            for subentry in self._get_entry().subentries.values()
+            if subentry.subentry_id != self.context.get("subentry_id")
+        }
+
+    def _next_area(self) -> str | None:
+        """The first area that has a device to control and is no room yet, thermostats first."""
+        taken = {room.area for room in self._other_rooms().values()}
+        free = (area.id for area in ar.async_get(self.hass).areas.values() if area.id not in taken)
+        rooms = [room for area in free if _devices(room := discover_room(self.hass, area))]
+        return min(rooms, key=lambda room: not room.thermostats, default=RoomSettings()).area
+
+    def _clashes(self, document: Document) -> Iterator[tuple[str, str]]:
+        """What two rooms cannot have in common. A thermostat they can."""
+        room, name = room_settings(document), document["name"].strip().casefold()
+        for title, other in self._other_rooms().items():
+            if title.casefold() == name:
+                yield "name", "name_taken"
+            if {*room.lights, *room.covers} & {*other.lights, *other.covers}:
+                yield "devices", "device_in_other_room"
+
+
+def _devices(room: RoomSettings) -> tuple[str, ...]:
+    return room.thermostats + room.lights + room.covers
+
+
+def _entities(document: Document, section: str) -> list[str]:
+    values = (document.get(field.name) or [] for field in ROOM_FORM.sections[section])
+    return [entity for value in values for entity in ([value] if isinstance(value, str) else value)]
+
+
+def _mistakes(edited: Document, before: Document) -> Iterator[tuple[str, str]]:
+    """Each section that does not add up, with the key of its message."""
+    comfort = edited["comfort"]
+    bands = comfort.get("preferences", ())
+    described = [row["thermostat"] for row in edited.get("sources", ())]
+    if not edited["name"].strip():
+        yield "name", "name_missing"
+    if not _entities(edited, "devices") and not _entities(edited, "sensors"):
+        yield "devices", "room_empty"
+    if min(band["temperature_min"] for band in (comfort, *bands)) < comfort["frost_temperature"]:
+        yield "comfort", "frost_above_band"
+    if comfort["temperature_min"] > comfort["temperature_max"]:
+        yield "comfort", "band_reversed"
+    if any(band["temperature_min"] > band["temperature_max"] for band in bands):
+        yield "occupants", "band_reversed"
+    if any(("from_hour" in band) != ("to_hour" in band) for band in bands):
+        yield "occupants", "period_incomplete"
+    sleep = (edited.get("sleep_from"), edited.get("sleep_to"))
+    if sleep.count(None) == 1 or (None not in sleep and sleep[0] == sleep[1]):
+        yield "times", "sleep_incomplete"
+    elif comfort.get("bedroom") and None in sleep:
+        yield "times", "bedroom_needs_sleep"
+    if len(described) > len(set(described)):
+        yield "heating", "thermostat_twice"
+    if set(described) - {*edited.get("thermostats", ()), *before["thermostats"]}:
+        yield "heating", "thermostat_not_in_room"
