@@ -1,7 +1,7 @@
 """What each column of a building's history measures, and where."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -17,6 +17,7 @@ class Quantity(StrEnum):
     WINDOW_OPEN = "window_open"
     DOOR_OPEN = "door_open"
     HEATING = "heating"  # the share of the hour; negative for cooling
+    CLOUD_COVERAGE = "cloud_coverage"
     OTHER = "other"
 
 
@@ -31,6 +32,11 @@ PLAUSIBLE = {
     Quantity.CO2: (250.0, 40_000.0),
 }
 
+_LABELS = {
+    Quantity.CO2: "CO₂",
+    Quantity.DEVICE_TEMPERATURE: "thermostat",
+    Quantity.OCCUPIED: "occupancy",
+}
 # The first match counts, so `window_temperature` is a temperature.
 _WORDS = {
     Quantity.OTHER: "setpoint|target|dew ?point|dew",
@@ -42,6 +48,7 @@ _WORDS = {
     Quantity.WINDOW_OPEN: "window( open)?",
     Quantity.DOOR_OPEN: "door( open)?",
     Quantity.HEATING: "heating|hvac action",
+    Quantity.CLOUD_COVERAGE: "clouds?( cover(age)?)?",
 }
 _OUTDOORS = re.compile(r"\b(outdoors?|outside|out|exterior|external|weather)\b")
 _FLOOR = re.compile(r"\b(?:floor|level) (\d+)\b|\b(\d+) f\b|\b(\d{1,2})\d\d\b")
@@ -67,6 +74,11 @@ class Channel:
         """The name that this project gives the column."""
         return f"{self.room}_{self.quantity}"
 
+    def label(self, room_names: Mapping[str, str]) -> str:
+        """A name for people."""
+        quantity = _LABELS.get(self.quantity, self.quantity.replace("_", " "))
+        return f"{room_names.get(self.room, self.room)} {quantity}"
+
 
 def channels_of(names: Iterable[str]) -> dict[str, Channel]:
     """Read room, quantity and floor from names such as `room214_co2` or `Kitchen RH`."""
@@ -82,7 +94,7 @@ def _channel_of(name: str) -> Channel:
         if found:
             quantity, words = candidate, " ".join(rest.split())
             break
-    if _OUTDOORS.search(words):
+    if _OUTDOORS.search(words) or quantity is Quantity.CLOUD_COVERAGE:
         return Channel(OUTDOORS, quantity)
     floor = _FLOOR.search(words)
     return Channel(words, quantity, "".join(floor.groups("")) if floor else None)

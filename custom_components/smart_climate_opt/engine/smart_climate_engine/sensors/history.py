@@ -17,7 +17,7 @@ _OF_A_ROOM = (*ESTIMATED, Quantity.DEVICE_TEMPERATURE, *FLAGS)
 OUTDOOR_CHANNELS = {
     "outdoor_temperature": Channel(OUTDOORS, Quantity.TEMPERATURE),
     "outdoor_humidity": Channel(OUTDOORS, Quantity.HUMIDITY),
-    "cloud_coverage": Channel(OUTDOORS, Quantity.OTHER),
+    "cloud_coverage": Channel(OUTDOORS, Quantity.CLOUD_COVERAGE),
 }
 
 

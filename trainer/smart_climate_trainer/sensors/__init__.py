@@ -1,0 +1,1 @@
+"""Virtual sensors: the contest between methods, held-out errors and spare sensors."""
