@@ -1,0 +1,120 @@
+"""A text file as a header and rows of cells, without what surrounds the table."""
+
+import csv
+import io
+import re
+from dataclasses import dataclass
+from itertools import islice
+
+from smart_climate_engine.errors import InputError
+
+from ..names import key_of
+
+MAX_COLUMNS = 1000
+MAX_CELLS = 20_000_000
+_HEADER_WITHIN_LINES = 50
+# In order of preference; `time` beside `date` may hold only the time of day.
+_TIME_NAMES = ("time", "last_changed", "timestamp", "datetime", "date_time", "last_updated", "date")
+_ZONE_SUFFIX = re.compile(r"_(utc|gmt|local)$")
+_LOOKS_LIKE_TIME = re.compile(r"\d[-/.]\d{1,2}[-/.]\d|\d:\d\d")
+_DIGIT = re.compile(r"\d")
+_STARTS_AS_NUMBER = re.compile(r"[-+]?\d")
+
+
+@dataclass(frozen=True)
+class Rows:
+    header: list[str]
+    units: list[str]  # from a row below the header; blank without one
+    cells: list[list[str]]  # each row as long as the header
+    lines: list[int]
+    delimiter: str
+    time_columns: list[int]  # the time, or the date and the time
+
+    @property
+    def times(self) -> list[str]:
+        return [" ".join([row[i] for i in self.time_columns]).strip() for row in self.cells]
+
+    @property
+    def says_utc(self) -> bool:
+        return key_of(self.header[self.time_columns[-1]]).endswith(("_utc", "_gmt"))
+
+
+def rows_of(text: str) -> Rows:
+    lines = io.StringIO(text.replace("\0", ""), newline=None)
+    above, delimiter, header = _find_header(list(islice(lines, _HEADER_WITHIN_LINES)))
+    count = text.count("\n") or text.count("\r")
+    if len(header) > MAX_COLUMNS or count * len(header) > MAX_CELLS:
+        raise InputError(
+            f"it is over the limit of {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells; "
+            "leave out columns or use a shorter period"
+        )
+    lines.seek(0)
+    reader = csv.reader(islice(lines, above, None), delimiter=delimiter, skipinitialspace=True)
+    found, line = [], above + 1
+    try:
+        for row in reader:
+            if "\n" in "".join(row) and _swallows_rows(row, delimiter):
+                raise csv.Error
+            found.append((line, [cell.strip() for cell in row]))
+            line = above + reader.line_num + 1
+    except csv.Error:
+        raise InputError(f"line {line} has a quotation mark that is never closed") from None
+    return _body(found, header, delimiter)
+
+
+def _swallows_rows(row: list[str], delimiter: str) -> bool:
+    later_lines = [line for cell in row for line in cell.split("\n")[1:]]
+    return any(delimiter in line and _LOOKS_LIKE_TIME.search(line) for line in later_lines)
+
+
+def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
+    """The lines down to the header, its delimiter and its cells: the widest that names a time."""
+    found = []
+    for number, line in enumerate(lines, start=1):
+        for delimiter in ",;\t|":
+            reader = csv.reader([line[:100_000]], delimiter=delimiter, skipinitialspace=True)
+            cells = [cell.strip() for cell in next(reader, [])]
+            if _time_columns(cells) and not any(map(_LOOKS_LIKE_TIME.search, cells)):
+                found.append((number, delimiter, cells))
+    if not found:
+        raise InputError(
+            "it has no header with a column named 'time' (or 'last_changed', as in the History "
+            "panel's download); give the first row the names of the columns"
+        )
+    return max(found, key=lambda each: sum(map(bool, each[2])))
+
+
+def _time_columns(header: list[str]) -> list[int]:
+    keys = [_ZONE_SUFFIX.sub("", key_of(cell)) for cell in header]
+    found = [name for name in _TIME_NAMES if name in keys]
+    wanted = ["date", "time"] if {"date", "time"} <= set(found) else found[:1]
+    return [keys.index(name) for name in wanted]
+
+
+def _body(found: list[tuple[int, list[str]]], header: list[str], delimiter: str) -> Rows:
+    width, time_columns = len(header), _time_columns(header)
+    units, cells, lines, untimed = [""] * width, [], [], 0
+    for line, row in found:
+        if not any(row) or row[0].startswith("# "):
+            continue
+        if any(row[width:]):
+            raise InputError(
+                f"line {line} has more cells than the header; if its numbers have commas, "
+                "put them in quotes or separate the cells with semicolons"
+            )
+        row = row[:width] + [""] * (width - len(row))
+        if not _DIGIT.search(row[time_columns[0]]):  # units, the header again, or totals
+            if row != header and any(map(_STARTS_AS_NUMBER.match, row)):
+                untimed = untimed or line
+            elif not cells:
+                units = row
+        elif untimed:
+            raise InputError(f"line {untimed} has values but no time; add it or delete the line")
+        else:
+            cells.append(row)
+            lines.append(line)
+    if not cells:
+        raise InputError("it has a header but no row with a time; export it again")
+    if all(_LOOKS_LIKE_TIME.search(row[time_columns[-1]][:11].split(":")[0]) for row in cells[:5]):
+        time_columns = time_columns[-1:]  # `time` has the date too
+    return Rows(header, units, cells, lines, delimiter, time_columns)
