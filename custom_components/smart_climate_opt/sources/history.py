@@ -10,7 +10,7 @@ from homeassistant.helpers.recorder import get_instance
 from homeassistant.util import dt as dt_util
 
 from ..engine.smart_climate_engine.clock import DAY, STEP, STEPS_PER_DAY
-from ..engine.smart_climate_engine.home.spans import floor_step, mean_per_step
+from ..engine.smart_climate_engine.home.spans import NO_ROWS, floor_step, mean_per_step
 from ..engine.smart_climate_engine.table import Table
 from .polling import now_seconds
 
@@ -101,4 +101,4 @@ async def async_recorded_means(
 
     days = recorded_days(hass, now_seconds())
     parts = [await get_instance(hass).async_add_executor_job(read, *day) for day in days]
-    return Table(days[0][0], STEP, {name: np.concatenate(parts)}) if days else Table(0, STEP)
+    return Table(days[0][0], STEP, {name: np.concatenate(parts)}) if days else NO_ROWS

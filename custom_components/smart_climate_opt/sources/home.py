@@ -1,6 +1,5 @@
 """What all rooms share: prices, PV, weather and who is at home."""
 
-from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -22,22 +21,22 @@ from ..engine.smart_climate_engine.room.spec import Place
 from ..engine.smart_climate_engine.table import Table
 from ..settings import HomeSettings, RoomSettings
 from .contacts import Contact, Contacts
-from .polling import Poll, now_seconds
+from .polling import LOADING_SECONDS, Poll, now_seconds
 from .prices import PriceMemory, Prices
 from .readings import first_of, home_reading
 from .room import OUTLOOK_STEPS, RoomSources
+from .sky import Gusts
 from .solar import Solar, SolarMemory
 from .units import is_live, number
 from .weather import WeatherForecast
 
 _POLL_MINUTES = (9, 24, 39, 54)  # shortly before the regular decisions
-_GUST_SECONDS = 120
 
 
 @dataclass(frozen=True, kw_only=True)
 class SourcesState:
-    import_price: PriceMemory = PriceMemory()
-    export_price: PriceMemory = PriceMemory()
+    import_price: PriceMemory = field(default_factory=PriceMemory)
+    export_price: PriceMemory = field(default_factory=PriceMemory)
     solar: SolarMemory = field(default_factory=SolarMemory)
     contacts: Mapping[str, Contact] = field(default_factory=dict)  # by entity id
 
@@ -62,7 +61,7 @@ class HomeSources:
         self._prices = Prices(hass, settings, state.import_price, state.export_price, on_change)
         self._solar = Solar(hass, settings, state.solar, on_change)
         self._weather = WeatherForecast(hass, settings.weather, on_change)
-        self._gusts: deque[tuple[float, float]] = deque()
+        self._gusts = Gusts()
 
     @property
     def state(self) -> SourcesState:
@@ -119,9 +118,11 @@ class HomeSources:
         return room
 
     @callback
-    def async_run(self, *polls: Poll) -> None:
+    def async_run(self, *polls: Poll, delay: float = 0) -> None:
         for poll in polls:
-            self._entry.async_create_background_task(self._hass, poll.async_run(), poll.subject)
+            self._entry.async_create_background_task(
+                self._hass, poll.async_run(delay), poll.subject
+            )
 
     def prices(self, start: float, rows: int) -> Table:
         """`import_price`, `export_price`, `price_estimated` and `usual_price` by quarter hour."""
@@ -155,16 +156,10 @@ class HomeSources:
         return np.maximum(self._solar.expected(now, OUTLOOK_STEPS) - np.maximum(load, 0.0), 0.0)
 
     def sensed(self, now: float) -> Reading:
-        """What the home's entities say. A gust is held, so that no decision can miss it."""
+        """What the home's entities say at this moment."""
         reading = home_reading(self._hass, self.settings, self.people, self._hass.states.get, now)
-        gusts, wind = self._gusts, reading.wind_speed
-        while gusts and wind is not None and gusts[-1][1] <= wind:
-            gusts.pop()
-        if wind is not None:
-            gusts.append((now, wind))
-        while gusts and now - gusts[0][0] > _GUST_SECONDS:
-            gusts.popleft()
-        return replace(reading, wind_speed=gusts[0][1] if gusts else None)
+        self._gusts.note(now, reading.wind_speed)
+        return reading
 
     def reading(self, now: float) -> Reading:
         """The home's fields. The forecast stands in for weather that nothing reports."""
@@ -176,6 +171,7 @@ class HomeSources:
 
         return replace(
             sensed,
+            wind_speed=self._gusts.strongest,
             outdoor_temperature=outdoors("outdoor_temperature"),
             outdoor_humidity=outdoors("outdoor_humidity"),
             cloud_coverage=outdoors("cloud_coverage"),
@@ -202,7 +198,7 @@ class HomeSources:
             self._prices.async_check()
             if back:
                 self._prices.retry_now()
-                self.async_run(*self._prices.polls)
+                self.async_run(*self._prices.polls, delay=LOADING_SECONDS)
             return
         if back and entity_id == self.settings.weather:
             self.async_run(*self._weather.polls)

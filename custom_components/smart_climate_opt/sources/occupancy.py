@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from homeassistant.const import ATTR_DEVICE_CLASS
-from homeassistant.core import HomeAssistant, State
+from homeassistant.core import HomeAssistant, State, split_entity_id
 
 from ..engine.smart_climate_engine.arrays import Floats
 from ..engine.smart_climate_engine.clock import DAY, HOUR, STEP, local_seconds, weekday
@@ -21,7 +21,7 @@ _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday",
 
 def linger_seconds(sensor: State) -> float:
     """How long a room still counts as occupied after this sensor has stopped saying so."""
-    if sensor.domain != "binary_sensor":
+    if split_entity_id(sensor.entity_id)[0] != "binary_sensor":
         return 0
     return _LINGER_SECONDS.get(sensor.attributes.get(ATTR_DEVICE_CLASS, ""), _USUAL_LINGER_SECONDS)
 

@@ -11,6 +11,8 @@ from homeassistant.util import dt as dt_util
 
 _LOGGER = logging.getLogger(__name__)
 _TIMEOUT_SECONDS = 60
+# An integration's entities appear shortly before its actions work.
+LOADING_SECONDS = 5
 
 
 class Poll:
@@ -20,7 +22,9 @@ class Poll:
         self.subject, self._fetch = subject, fetch
         self._running = self._failing = False
 
-    async def async_run(self) -> None:
+    async def async_run(self, delay: float = 0) -> None:
+        if delay:
+            await asyncio.sleep(delay)
         if self._running:
             return
         self._running = True

@@ -13,7 +13,7 @@ from ..engine.smart_climate_engine.room.reading import Reading
 from ..engine.smart_climate_engine.table import Table
 from ..settings import RoomSettings
 from .occupancy import Schedule, linger_seconds
-from .polling import Poll, now_seconds
+from .polling import LOADING_SECONDS, Poll, now_seconds
 from .readings import any_of, mean_of, present, room_entities, room_reading
 from .units import TEMPERATURE
 
@@ -134,7 +134,7 @@ class RoomSources:
         if entity_id in self.settings.occupancy and old and present(old) and not present(new):
             self._linger(linger_seconds(old))
         if entity_id == self.settings.schedule:
-            self.home.async_run(self.schedule_poll)
+            self.home.async_run(self.schedule_poll, delay=LOADING_SECONDS)
         self.async_check()
 
     def _linger(self, seconds: float) -> None:

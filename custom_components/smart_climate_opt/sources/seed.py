@@ -10,7 +10,7 @@ from homeassistant.core import HomeAssistant, State, split_entity_id
 from homeassistant.helpers.recorder import get_instance
 
 from ..engine.smart_climate_engine.clock import DAY, HOUR, STEP
-from ..engine.smart_climate_engine.home.spans import layered
+from ..engine.smart_climate_engine.home.spans import NO_ROWS, layered
 from ..engine.smart_climate_engine.home.weather import between_points
 from ..engine.smart_climate_engine.room.log import INSTANT, log_of
 from ..engine.smart_climate_engine.room.reading import Reading
@@ -49,7 +49,7 @@ async def async_seed_log(
     `devices_at` adds the devices to a reading, from recorded states. It runs outside the loop.
     """
     if not (days := recorded_days(hass, now)):
-        return Table(0, STEP)
+        return NO_ROWS
     neighbours = [other.settings.temperature for other in room.neighbours]
     replay = _Replay(
         hass=hass,
@@ -73,7 +73,7 @@ def _joined(start: int, end: int, parts: Sequence[Table]) -> Table:
     log = layered(start, (end - start) // STEP + 1, *parts)
     own = ("temperature", "humidity", "co2", "illuminance", "occupied", "device_temperature")
     filled = np.flatnonzero(~np.isnan([log[name] for name in own]).all(axis=0))
-    return log.tail(len(log) - int(filled[0])) if len(filled) else Table(0, STEP)
+    return log.tail(len(log) - int(filled[0])) if len(filled) else NO_ROWS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,13 +107,13 @@ class _Replay:
             self.devices_at(states, self._reading(states, time))
             for time, states in _states_at(found, times)
         )
-        return log_of(readings, self.sources) if any(found.values()) else Table(0, STEP)
+        return log_of(readings, self.sources) if any(found.values()) else NO_ROWS
 
     def from_statistics(self, start: int, end: int) -> Table:
         """Thermostats have no statistics, so only a power meter can tell what the heating did."""
         found = mean_timelines(self.hass, self._sensors, start, end, "hour")
         if not found or (self.room.thermostats and self.room.hvac_power not in found):
-            return Table(0, STEP)
+            return NO_ROWS
         moments = _states_at(found, range(start, end + HOUR, HOUR))
         log = log_of((self._reading(states, time) for time, states in moments), self.sources)
         # An hour's mean belongs at its middle. The log has it in the row at the hour's start.

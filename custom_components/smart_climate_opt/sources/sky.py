@@ -1,5 +1,6 @@
-"""Cloud and rain, from numbers where a provider has them and otherwise from the condition."""
+"""Cloud, rain and wind. Where a provider has no number, its condition stands in."""
 
+from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,6 +8,7 @@ from .units import CLOUD_COVERAGE, PRECIPITATION
 
 WET = frozenset({"rainy", "pouring", "lightning-rainy", "snowy", "snowy-rainy", "hail"})
 _LIGHT_RAIN_MM_PER_HOUR = 1.0
+_GUST_SECONDS = 120
 _CLOUD_BY_CONDITION = {
     "sunny": 5.0,
     "clear-night": 5.0,
@@ -30,3 +32,23 @@ def precipitation(row: Mapping[str, Any], units: Mapping[str, Any], hours: float
     if amount is not None:
         return amount / hours
     return _LIGHT_RAIN_MM_PER_HOUR * (row["condition"] in WET) if row.get("condition") else None
+
+
+class Gusts:
+    """The strongest wind of the last minutes, so that no decision can miss a short gust."""
+
+    def __init__(self) -> None:
+        self._peaks: deque[tuple[float, float]] = deque()  # time and speed; the speeds fall
+
+    @property
+    def strongest(self) -> float | None:
+        return self._peaks[0][1] if self._peaks else None
+
+    def note(self, now: float, speed: float | None) -> None:
+        peaks = self._peaks
+        if speed is not None:
+            while peaks and peaks[-1][1] <= speed:
+                peaks.pop()
+            peaks.append((now, speed))
+        while peaks and now - peaks[0][0] > _GUST_SECONDS:
+            peaks.popleft()

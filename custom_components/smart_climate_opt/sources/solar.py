@@ -20,7 +20,7 @@ from ..engine.smart_climate_engine.home.solar import (
     usual_day,
     with_live_power,
 )
-from ..engine.smart_climate_engine.home.spans import column, floor_step, layered
+from ..engine.smart_climate_engine.home.spans import NO_ROWS, column, floor_step, layered
 from ..engine.smart_climate_engine.table import Table
 from ..settings import HomeSettings
 from .dashboard import async_energy_sources
@@ -38,7 +38,7 @@ _STEPS = _DAYS * STEPS_PER_DAY
 class SolarMemory:
     forecasts: Mapping[str, Table] = field(default_factory=dict)  # by config entry
     sensor: str | None = None
-    produced: Table = Table(0, STEP)
+    produced: Table = NO_ROWS
 
 
 class Solar:
@@ -51,7 +51,7 @@ class Solar:
     ) -> None:
         self._hass, self._settings, self._on_first_forecast = hass, settings, on_first_forecast
         self._forecasts = dict(memory.forecasts)
-        self._produced = memory.produced if memory.sensor == settings.pv_power else Table(0, STEP)
+        self._produced = memory.produced if memory.sensor == settings.pv_power else NO_ROWS
         self._provider_polls: dict[str, Poll] = {}
         self.polls = [
             Poll("the solar forecasts", self._async_fetch_all),
@@ -123,7 +123,7 @@ class Solar:
         by_end = entry.domain in _KEYED_BY_END
         power = forecast_power(times, energy, start, _STEPS, keyed_by_end=by_end)
         first = entry_id not in self._forecasts
-        earlier = self._forecasts.get(entry_id, Table(0, STEP))
+        earlier = self._forecasts.get(entry_id, NO_ROWS)
         self._forecasts[entry_id] = layered(
             start, _STEPS, Table(start, STEP, {PV_POWER: power}), earlier
         )

@@ -14,6 +14,7 @@ from homeassistant.util import dt as dt_util
 from ..engine.smart_climate_engine.arrays import Floats
 from ..engine.smart_climate_engine.clock import DAY, HOUR, STEP, STEPS_PER_DAY
 from ..engine.smart_climate_engine.home.spans import (
+    NO_ROWS,
     column,
     floor_step,
     layered,
@@ -46,8 +47,8 @@ class WeatherForecast:
         self, hass: HomeAssistant, entity_id: str | None, on_first_forecast: Callable[[], None]
     ) -> None:
         self._hass, self._entity_id, self._on_first_forecast = hass, entity_id, on_first_forecast
-        self._tables = dict.fromkeys(_KINDS, Table(0, STEP))
-        self._merged = Table(0, STEP)
+        self._tables = dict.fromkeys(_KINDS, NO_ROWS)
+        self._merged = NO_ROWS
         self.polls = [
             Poll(f"the {kind} weather forecast", partial(self._async_fetch, kind))
             for kind in _KINDS

@@ -108,9 +108,9 @@ class _Area:
         ]
         return min(ranked, key=lambda rank: rank[:2])[2].entity_id if ranked else None
 
-    def heating_power(self) -> str | None:
+    def heating_power(self, thermostats: Collection[str]) -> str | None:
         """Only where one meter covers all of the room's heating."""
-        devices = [f.device_id for f in self._found if f.domain == "climate" and f.listed]
+        devices = [f.device_id for f in self._found if f.entity_id in thermostats]
         meters = [f for f in self._sensors(["power"]) if f.device_id and [f.device_id] == devices]
         return meters[0].entity_id if len(meters) == 1 else None
 
@@ -168,13 +168,14 @@ def discover_room(hass: HomeAssistant, area_id: str) -> RoomSettings:
     area, registered = _Area(hass, area_id), ar.async_get(hass).async_get_area(area_id)
     temperature = area.chosen_by_user(registered and registered.temperature_entity_id)
     humidity = area.chosen_by_user(registered and registered.humidity_entity_id)
+    thermostats = area.all("climate", lambda found: not _APPLIANCE.search(found.name))
 
     def contacts(kind: str) -> tuple[str, ...]:
         return area.all("binary_sensor", lambda f: _opening(f) == kind and area.measures_room(f))
 
     return RoomSettings(
         area=area_id,
-        thermostats=area.all("climate", lambda found: not _APPLIANCE.search(found.name)),
+        thermostats=thermostats,
         lights=area.all("light", area.measures_room),
         covers=area.all("cover", _is_shading),
         temperature=temperature or area.sensor("temperature"),
@@ -188,5 +189,5 @@ def discover_room(hass: HomeAssistant, area_id: str) -> RoomSettings:
         windows=contacts("window"),
         doors=contacts("door"),
         balcony_doors=contacts("balcony"),
-        hvac_power=area.heating_power(),
+        hvac_power=area.heating_power(thermostats),
     )

@@ -22,7 +22,7 @@ from ...engine.smart_climate_engine.home.prices import (
     hourly_means,
     usual_price,
 )
-from ...engine.smart_climate_engine.home.spans import column, floor_step, layered
+from ...engine.smart_climate_engine.home.spans import NO_ROWS, column, floor_step, layered
 from ...engine.smart_climate_engine.table import Table
 from ...settings import PriceSettings
 from ..history import async_recorded_means
@@ -37,15 +37,14 @@ from .tariff import tariff_prices
 _DAYS_BACK, _DAYS_AHEAD = 28, 3
 _STEPS = (_DAYS_BACK + _DAYS_AHEAD) * STEPS_PER_DAY
 _EARLY_SECONDS = 30  # a sensor that changes just before the quarter hour means the next one
-_NOTHING = Table(0, STEP)
 
 
 @dataclass(frozen=True, kw_only=True)
 class PriceMemory:
     """The billed prices seen so far, which hold only for the settings that gave them."""
 
-    settings: PriceSettings = PriceSettings()
-    known: Table = _NOTHING
+    settings: PriceSettings | None = None
+    known: Table = NO_ROWS
 
 
 class PriceFeed:
@@ -60,8 +59,8 @@ class PriceFeed:
     ) -> None:
         self._hass, self._settings, self._on_fetched = hass, settings, on_fetched
         self.entity_id = settings.entity
-        self._known = memory.known if memory.settings == settings else _NOTHING
-        self._listed = self._predicted = _NOTHING
+        self._known = memory.known if memory.settings == settings else NO_ROWS
+        self._listed = self._predicted = NO_ROWS
         self._seen: dict[str, State] = {}
         self._history_read = False
         self._cached: Table | None = None

@@ -10,8 +10,8 @@ from .spans import column, floor_step
 PRICE = "price"
 # Stands in while no price is known. A flat price's size changes no decision about electricity.
 FLAT_PRICE = 0.25
-_FADE_PER_DAY = 0.85
-_SAME_WEEKDAY, _SAME_KIND_OF_DAY, _OTHER_DAY = 3.0, 1.0, 0.05
+_FADE_PER_DAY = 0.95
+_SAME_WEEKDAY, _SAME_KIND_OF_DAY, _OTHER_DAY = 2.5, 1.0, 0.05
 _LEVEL_SECONDS = 2 * DAY
 _SURPRISE_SECONDS = 3 * HOUR
 

@@ -1,7 +1,5 @@
 """The PV power to expect, and how much of it is left for each room."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from ..arrays import Floats, fill
@@ -63,25 +61,17 @@ class SpareShares:
         self._claims: dict[str, Table] = {}
 
     def offer(self, room: str, start: float, spare: Floats) -> Floats:
-        """The home's spare power less what other rooms count on.
-
-        When there is less than was claimed, every claim shrinks by the same share.
-        """
-        claims = self._current(start, len(spare))
-        total = sum(claims.values(), np.zeros(len(spare)))
-        others = total - claims.get(room, 0.0)
-        left: Floats = spare - others * np.minimum(spare / np.maximum(total, 1e-9), 1.0)
+        """The home's spare power less what other rooms count on."""
+        left = spare
+        for other, claim in self._claims.items():
+            # A room that has stopped planning gives its share back.
+            if other != room and start - claim.start <= _PLAN_LIFETIME:
+                left = left - fill(column(claim, PV_POWER, start, len(spare)), 0.0)
         return np.maximum(left, 0.0)
 
     def claim(self, room: str, plan: Table) -> None:
         """Reserve the part of the offer that a room's plan uses."""
         used = fill(np.minimum(plan["hvac_power"], plan["spare_pv"]), 0.0)
-        self._claims[room] = Table(plan.start, plan.step, {PV_POWER: np.maximum(used, 0.0)})
-
-    def _current(self, start: float, rows: int) -> Mapping[str, Floats]:
-        # A room that has stopped planning gives its share back.
-        return {
-            room: fill(column(claim, PV_POWER, start, rows), 0.0)
-            for room, claim in self._claims.items()
-            if start - claim.start <= _PLAN_LIFETIME and claim[PV_POWER].any()
-        }
+        self._claims.pop(room, None)
+        if (used > 0).any():
+            self._claims[room] = Table(plan.start, plan.step, {PV_POWER: np.maximum(used, 0.0)})

@@ -6,6 +6,8 @@ from ..arrays import Floats, Ints, fill
 from ..clock import HOUR, STEP
 from ..table import Table
 
+NO_ROWS = Table(0, STEP)
+
 
 def floor_step(time: float) -> int:
     """The start of the quarter hour that holds a time."""
