@@ -1,0 +1,67 @@
+"""Tells a device's own late, stale and passing reports from a person's change.
+
+A context cannot: it stays on an entity for five seconds, so a slow echo looks foreign and a quick
+hand looks like us. A report is ours if what we sent lately explains it.
+"""
+
+from .drivers.base import Driver
+from .state import Command, Echo, Setting
+
+_LATE_ARRIVAL = 10  # times a device's patience, for which an unanswered command may yet land
+_STALE_AFTER_RETRY = 60.0  # seconds; whoever sets it back once more means it
+_PROMPT_ANSWER = 10.0  # seconds
+
+
+def after_sending(driver: Driver, command: Command, now: float) -> tuple[Echo, ...]:
+    """The device may show its old setting again for a while."""
+    seconds = driver.stale_seconds
+    if command.tries > 1:
+        seconds = min(seconds, _STALE_AFTER_RETRY)
+    return _with(driver, command.origin, now + seconds, now)
+
+
+def after_dropping(driver: Driver, command: Command, now: float) -> tuple[Echo, ...]:
+    """A command that no longer stands may still land, or be reported late."""
+    if command.tries and (command.due is not None or command.failed):
+        return _with(driver, command.setting, now + _LATE_ARRIVAL * driver.patience, now)
+    return _with(driver, command.setting, command.sent_at + 2 * driver.stale_seconds, now)
+
+
+def after_absence(driver: Driver, now: float) -> tuple[Echo, ...]:
+    """A device that is back may show a default first, and then what it had before."""
+    return _with(driver, driver.record.seen, now + 2 * driver.stale_seconds, now)
+
+
+def is_echo(driver: Driver, shown: Setting, now: float) -> bool:
+    """Whether each part that changed is one that we sent or that the device had lately."""
+    record = driver.record
+    changed = driver.differences(record.seen, shown)
+    if "mode" in changed:
+        changed = {"mode"}  # a mode brings its own setpoints along
+    recent = [echo.setting for echo in record.echoes if now < echo.until]
+    recent += [record.command.setting] if record.command else []
+    return all(
+        any(name in one.parts and name not in driver.differences(one, shown) for one in recent)
+        for name in changed
+    )
+
+
+def is_settling(driver: Driver, shown: Setting, command: Command, now: float) -> bool:
+    """Whether the device is on its way. Some claim at once to be there, and then set off."""
+    if command.due is None:
+        in_time = now < command.sent_at + max(driver.stale_seconds, _PROMPT_ANSWER)
+    else:
+        in_time = now < max(command.sent_at, command.moved_at or 0) + driver.patience
+    return in_time and driver.is_on_its_way(shown, command)
+
+
+def is_rounded(driver: Driver, shown: Setting, command: Command, now: float) -> bool:
+    """Whether a report is the device's own rounding of the command."""
+    answers = command.due is not None or now < command.sent_at + _PROMPT_ANSWER
+    moved = bool(driver.differences(shown, command.origin))
+    return answers and moved and driver.is_near(shown, command.setting)
+
+
+def _with(driver: Driver, setting: Setting, until: float, now: float) -> tuple[Echo, ...]:
+    echoes = (*driver.record.echoes, Echo(setting=setting, until=until))
+    return tuple(echo for echo in echoes if now < echo.until)

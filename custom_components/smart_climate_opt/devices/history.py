@@ -1,0 +1,54 @@
+"""Recorded device states as plain values."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+from homeassistant.core import HomeAssistant, State
+
+from ..engine.smart_climate_engine.home.skew import learn_skew
+from ..engine.smart_climate_engine.room.reading import LevelState, Reading, ThermostatState
+from ..settings import RoomSettings
+from .drivers.base import Driver
+from .drivers.cover import CoverDriver
+from .drivers.lamp import LampDriver
+from .drivers.thermostat import ThermostatDriver
+from .levels import lamp_level, mean_value
+from .state import Record
+
+D = TypeVar("D", bound=Driver)
+
+
+def with_recorded_devices(
+    hass: HomeAssistant, reading: Reading, settings: RoomSettings, states: Mapping[str, State]
+) -> Reading:
+    """Add the devices from the states that held at that moment. Safe outside the event loop.
+
+    The recorder keeps no brightness, so a lit lamp's level is unknown.
+    """
+
+    def available(kind: type[D], entity_ids: tuple[str, ...]) -> Iterator[tuple[D, State]]:
+        for entity_id in entity_ids:
+            driver = kind(hass, entity_id, Record(inverted=settings.covers_inverted))
+            if (state := states.get(entity_id)) and driver.is_available(state):
+                driver.record.traits = driver.read_traits(state)
+                yield driver, state
+
+    lamps = [driver.read(state) for driver, state in available(LampDriver, settings.lights)]
+    covers = [driver.read(state) for driver, state in available(CoverDriver, settings.covers)]
+    return replace(
+        reading,
+        thermostats={
+            driver.entity_id: _thermostat(driver, state, reading.temperature)
+            for driver, state in available(ThermostatDriver, settings.thermostats)
+        },
+        lamp=LevelState(level=lamp_level(lamps, dimmable=True)) if lamps else None,
+        blind=LevelState(level=mean_value(covers)) if covers else None,
+    )
+
+
+def _thermostat(driver: ThermostatDriver, state: State, room: float | None) -> ThermostatState:
+    own, skew = driver.own_temperature(state), None
+    if own is not None and room is not None:
+        skew = learn_skew(None, 0.0, own - room, driver.step_kelvin)
+    return driver.plain(driver.read(state), state, skew.offset if skew else 0.0)
