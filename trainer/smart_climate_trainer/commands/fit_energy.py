@@ -6,8 +6,8 @@ from smart_climate_engine.bundle import Bundle, write_bundle
 
 from ..energy.training import train_energy
 from ..files import check_output, write_whole
-from ..tables.hourly import all_columns, hourly_table, read_series
-from ..tables.meter import meter_samples
+from ..tables.hourly import all_columns, any_fahrenheit, hourly_table, read_series
+from ..tables.meter import samples_to_fit
 from ..tables.sheet import read_sheet
 from ..tables.units import unit_named
 
@@ -28,7 +28,7 @@ def run(
     check_output(out, table)
     sheet = read_sheet(table, time_zone)
     columns = read_series(sheet, all_columns(sheet, [target]), temperature_unit)
-    samples, unit = meter_samples(columns[target], unit_named(unit or ""))
+    samples, unit = samples_to_fit(columns[target], unit_named(unit or ""))
     training = train_energy(
         hourly_table(sheet, columns),
         target,
@@ -40,5 +40,6 @@ def run(
         hybrid=hybrid,
         seed=seed,
     )
-    write_whole(out, write_bundle(Bundle(energy=training.model)))
+    bundle = Bundle(energy=training.model, saw_fahrenheit=any_fahrenheit(columns))
+    write_whole(out, write_bundle(bundle))
     print(f"{training.summary()}\n\nWrote {out}.")

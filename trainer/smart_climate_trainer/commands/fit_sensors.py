@@ -6,7 +6,7 @@ from smart_climate_engine.bundle import Bundle, write_bundle
 
 from ..files import check_output, write_whole
 from ..sensors.training import fit_sensors
-from ..tables.hourly import all_columns, hourly_table, read_series
+from ..tables.hourly import all_columns, any_fahrenheit, hourly_table, read_series
 from ..tables.sheet import read_sheet
 
 
@@ -24,5 +24,6 @@ def run(
     columns = read_series(sheet, all_columns(sheet, targets), temperature_unit)
     targets = [name for name in dict.fromkeys(targets) if name in columns]
     training = fit_sensors(hourly_table(sheet, columns), targets, time_zone, seed=seed)
-    write_whole(out, write_bundle(Bundle(sensors=training.models)))
+    bundle = Bundle(sensors=training.models, saw_fahrenheit=any_fahrenheit(columns))
+    write_whole(out, write_bundle(bundle))
     print(f"{training.summary()}\n\nWrote {out}.")

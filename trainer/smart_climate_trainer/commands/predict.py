@@ -6,7 +6,6 @@ from pathlib import Path
 
 from smart_climate_engine.arrays import Floats
 from smart_climate_engine.bundle import MAX_BUNDLE_BYTES, read_bundle
-from smart_climate_engine.energy.meter import MeterKind
 from smart_climate_engine.energy.model import EnergyModel
 from smart_climate_engine.energy.predict import predict_table
 from smart_climate_engine.errors import InputError
@@ -17,10 +16,9 @@ from smart_climate_engine.table import Table
 from ..files import check_output, read_bytes, write_whole
 from ..names import quoted
 from ..tables.hourly import as_csv, hourly_table, read_series
-from ..tables.meter import meter_samples
+from ..tables.meter import samples_for
 from ..tables.series import Series
 from ..tables.sheet import read_sheet
-from ..tables.units import Dimension
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -35,10 +33,10 @@ def run(
         raise InputError(f"{bundle} has no virtual sensors and no energy forecast to predict with")
     if day_ahead and not energy:
         raise InputError(f"--day-ahead is for an energy forecast, and {bundle} has none")
-    targets = [*(sensors.models if sensors else ()), *([energy.target] if energy else ())]
+    targets = [*(sensors.targets if sensors else ()), *([energy.target] if energy else ())]
     inputs = [*(sensors.inputs if sensors else ()), *(energy.inputs if energy else ())]
     sheet = read_sheet(table, some.time_zone)
-    columns = read_series(sheet, [*targets, *inputs], temperature_unit)
+    columns = read_series(sheet, [*targets, *inputs], temperature_unit, models.saw_fahrenheit)
     _check_columns(table, columns, set(inputs) - set(targets), targets)
     hours = hourly_table(sheet, columns)
     found = _sensors(sensors, hours, columns) if sensors else {}
@@ -72,11 +70,5 @@ def _sensors(
 def _energy(model: EnergyModel, hours: Table, meter: Series | None, day_ahead: bool) -> Floats:
     if meter is None and day_ahead:
         raise InputError(f"--day-ahead needs the meter's column, {quoted(model.target)}")
-    if meter and meter.unit:  # it may differ from the unit in training
-        if (meter.unit.dimension is Dimension.POWER) != (model.meter.kind is MeterKind.POWER):
-            raise InputError(f"the bundle was not fitted on a meter in {meter.unit.name}")
-        (times, kilo), _ = meter_samples(meter, None)
-        samples = (times, kilo / model.meter.scale)
-    else:
-        samples = meter and (meter.starts, meter.values)
+    samples = samples_for(model.meter, meter) if meter else None
     return predict_table(model, hours, day_ahead, samples)[model.target]

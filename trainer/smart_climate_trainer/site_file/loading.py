@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from smart_climate_engine.clock import HOUR, STEP
-from smart_climate_engine.energy.meter import identify_meter
 from smart_climate_engine.energy.model import USE
 from smart_climate_engine.errors import InputError
 from smart_climate_engine.room.log import INSTANT
@@ -18,8 +17,9 @@ from smart_climate_engine.sensors.history import history_of
 from smart_climate_engine.site import RoomHistory, Site
 from smart_climate_engine.table import Table
 
+from ..energy.meters import recognise
 from ..tables.hourly import grid, hour_holding
-from ..tables.meter import meter_samples
+from ..tables.meter import samples_to_fit
 from ..tables.series import Series, merged
 from ..tables.sheet import MAX_TABLE_BYTES, columns_named, read_sheet
 from ..tables.units import CELSIUS, Dimension
@@ -126,12 +126,13 @@ def _energy(history: History, origin: Origin, shared: Mapping[str, Series], plac
     if origin.column is None:
         raise InputError("name its column")
     parts = [column.series() for column in columns_named(origin.column, *history.sheets)]
-    if len(units := {part.stated_unit(origin.unit) for part in parts}) > 1:
-        raise InputError("its files differ in their units; give the meter one unit")
-    samples, unit = meter_samples(merged(parts), units.pop())
+    units = {part.stated_unit(origin.unit) for part in parts}
+    if len(units) > 1 or None in units:
+        raise InputError("it needs one unit, as in {column: NAME, unit: kWh}")
+    samples, unit = samples_to_fit(merged(parts), units.pop())
     start = hour_holding(samples[0][0], place.time_zone)
     edges = grid(start, samples[0][-1], HOUR, len(_WEATHER))
     weather = {name: shared[name].means(edges) for name in _WEATHER if name in shared}
     hours = Table(start, HOUR, {**weather, USE: np.full(len(edges) - 1, np.nan)})
-    meter = identify_meter(samples, hours, origin.column, unit)
+    meter, _ = recognise(origin.column, samples, hours, unit)
     return hours.with_columns({USE: meter.hourly(samples, hours)})

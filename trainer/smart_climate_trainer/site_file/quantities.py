@@ -1,4 +1,4 @@
-"""The columns of a site's files as the log's quantities: in the engine's units, without glitches."""
+"""A site's columns as the log's quantities: in the engine's units, and without glitches."""
 
 import logging
 from collections.abc import Sequence

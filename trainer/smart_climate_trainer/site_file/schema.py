@@ -226,8 +226,8 @@ def _time_zone(value: Any) -> str:
 
 
 def _country(value: Any) -> str:
-    if not re.fullmatch("[A-Za-z]{2}", _text(value)):
-        raise vol.Invalid(f"{quoted(value)} is not a two-letter code like DE")
+    if not re.fullmatch("[A-Za-z]{2}(-[A-Za-z0-9]{1,3})?", _text(value)):
+        raise vol.Invalid(f"{quoted(value)} is not a code like DE, or DE-BY for a region")
     return str(value).upper()
 
 

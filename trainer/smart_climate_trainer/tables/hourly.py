@@ -21,7 +21,7 @@ from ..names import quoted
 from .rows import MAX_CELLS
 from .series import Series
 from .sheet import Sheet, column_key, columns_named
-from .units import Dimension, doubt_about, unit_named
+from .units import FAHRENHEIT, Dimension, doubt_about, unit_named
 
 _LOGGER = logging.getLogger(__name__)
 _LEAST_SHARE = 0.05  # of an hour; less is a neighbour's value that came a little early or late
@@ -39,25 +39,31 @@ def all_columns(sheet: Sheet, targets: Iterable[str]) -> list[str]:
 
 
 def read_series(
-    sheet: Sheet, names: Iterable[str], temperature_unit: str | None = None
+    sheet: Sheet, names: Iterable[str], temperature_unit: str | None = None, wary: bool = False
 ) -> dict[str, Series]:
-    """Those of the named columns that the file has, each temperature with its unit."""
-    found = {}
-    for name in names:
-        if not (column := sheet.columns.get(column_key(name))):
+    """Those of the named columns that the file has, each temperature with its unit.
+
+    A temperature without a unit is in °C, unless its values or `wary` suggest otherwise.
+    """
+    columns = {name: sheet.columns.get(column_key(name)) for name in names}
+    found = {name: column.series() for name, column in columns.items() if column}
+    wary = wary or any_fahrenheit(found)
+    for name, series in found.items():
+        if series.unit or not _is_temperature(name):
             continue
-        series = column.series()
-        if not series.unit and _is_temperature(name):
-            if not temperature_unit and (
-                doubt := doubt_about(Dimension.TEMPERATURE, series.values)
-            ):
-                raise InputError(
-                    f"{sheet.path}: the unit of {quoted(column.name)} is unclear, as it {doubt}; "
-                    "give --temperature-unit F or C, or add (°F) or (°C) to the column's name"
-                )
-            series = replace(series, unit=unit_named(temperature_unit or "C"))
-        found[name] = series
+        doubt = doubt_about(Dimension.TEMPERATURE, series.values)
+        if not temperature_unit and (doubt or wary):
+            raise InputError(
+                f"{sheet.path}: the unit of {quoted(name)} is unclear, as "
+                f"{f'it {doubt}' if doubt else 'other temperatures were in °F'}; "
+                "give --temperature-unit F or C, or add (°F) or (°C) to the column's name"
+            )
+        found[name] = replace(series, unit=unit_named(temperature_unit or "C"))
     return found
+
+
+def any_fahrenheit(columns: Mapping[str, Series]) -> bool:
+    return any(series.unit == FAHRENHEIT for series in columns.values())
 
 
 def hourly_table(sheet: Sheet, columns: Mapping[str, Series]) -> Table:

@@ -1,19 +1,25 @@
 """A meter's column as the samples that the energy forecast reads."""
 
-from smart_climate_engine.energy.meter import Samples
+from smart_climate_engine.energy.meter import Meter, MeterKind, Samples
 from smart_climate_engine.errors import InputError
 
 from .series import Series
 from .units import Dimension, Unit
 
+_TO_KILO = {Dimension.POWER: 0.001, Dimension.ENERGY: 1.0}  # from the engine's W and kWh
 
-def meter_samples(series: Series, given: Unit | None) -> tuple[Samples, str | None]:
-    """The samples and their unit: kW or kWh, or None if neither the file nor the user says."""
+
+def samples_to_fit(series: Series, given: Unit | None) -> tuple[Samples, str | None]:
+    """The readings as they are written, and their unit if the file or the user says it."""
     unit = series.stated_unit(given)
-    if unit is None:
-        return (series.starts, series.values), None
-    if unit.dimension is Dimension.POWER:
-        return (series.starts, unit.to_engine(series.values) / 1000), "kW"
-    if unit.dimension is Dimension.ENERGY:
-        return (series.starts, unit.to_engine(series.values)), "kWh"
-    raise InputError(f"a meter cannot be in {unit.name}; name a column in kWh, Wh, kW or W")
+    return (series.starts, series.values), unit.name if unit else None
+
+
+def samples_for(meter: Meter, series: Series) -> Samples:
+    """The readings in the unit that `meter` was fitted on."""
+    if series.unit is None:
+        return series.starts, series.values
+    dimension = Dimension.POWER if meter.kind is MeterKind.POWER else Dimension.ENERGY
+    if series.unit.dimension is not dimension:
+        raise InputError(f"the bundle's meter measures {dimension}, so not {series.unit.name}")
+    return series.starts, series.unit.to_engine(series.values) * _TO_KILO[dimension] / meter.scale

@@ -24,6 +24,7 @@ class Bundle:
     rooms: Mapping[str, RoomBundle] = field(default_factory=dict)  # by room id
     sensors: SensorModels | None = None
     energy: EnergyModel | None = None
+    saw_fahrenheit: bool = False  # so `predict` cannot take a table without units to be in °C
 
 
 BUNDLE = Archive(
