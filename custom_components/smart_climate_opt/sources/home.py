@@ -153,7 +153,8 @@ class HomeSources:
         if not self.has_pv:
             return np.zeros(OUTLOOK_STEPS)
         load = fill(self._other_load(now, OUTLOOK_STEPS), 0.0)
-        return np.maximum(self._solar.expected(now, OUTLOOK_STEPS) - np.maximum(load, 0.0), 0.0)
+        spare: Floats = self._solar.expected(now, OUTLOOK_STEPS) - load.clip(min=0)
+        return spare.clip(min=0)
 
     def sensed(self, now: float) -> Reading:
         """What the home's entities say at this moment."""

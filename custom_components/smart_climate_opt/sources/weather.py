@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from homeassistant.components.weather import WeatherEntityFeature
+from homeassistant.components.weather.const import WeatherEntityFeature
 from homeassistant.const import ATTR_SUPPORTED_FEATURES, STATE_UNAVAILABLE
 from homeassistant.core import HomeAssistant
 from homeassistant.util import dt as dt_util

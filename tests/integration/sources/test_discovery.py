@@ -56,6 +56,7 @@ async def test_an_area_fills_in_the_room_and_leaves_out_what_is_not_its_own(home
     add("binary_sensor.left_window", "door")
     add("binary_sensor.study_door", "door")
     add("binary_sensor.terrace", "door")
+    add("binary_sensor.front_door", "door")
     add("binary_sensor.fridge", "door")
     add("climate.wine_fridge")
     add("light.desk")
@@ -79,11 +80,19 @@ async def test_an_area_fills_in_the_room_and_leaves_out_what_is_not_its_own(home
         co2="sensor.carbon_dioxide",
         illuminance="sensor.illuminance",
         occupancy=("binary_sensor.pir",),
-        windows=("binary_sensor.left_window",),
+        windows=("binary_sensor.front_door", "binary_sensor.left_window"),
         doors=("binary_sensor.study_door",),
         balcony_doors=("binary_sensor.terrace",),
         hvac_power="sensor.valve_power",
     )
+
+
+async def test_the_areas_own_name_says_nothing_about_an_entity(home, add):
+    ar.async_get(home.hass).async_update("study", name="Pool house")
+    add("climate.pool_house")
+    add("climate.pool_heater")
+
+    assert discover_room(home.hass, "study").thermostats == ("climate.pool_house",)
 
 
 async def test_a_group_replaces_its_members_only_if_all_of_them_belong(home, add):

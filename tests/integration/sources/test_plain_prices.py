@@ -64,7 +64,7 @@ async def test_only_a_working_entity_is_refused_as_no_price(home):
     assert problems == ["no_prices", None, None]
 
 
-async def test_a_time_of_use_table(sources):
+async def test_a_time_of_use_table_is_taken_as_billed(sources):
     weeknights = TariffPeriod(from_hour=22, to_hour=6, price=0.1, weekdays=(0, 1, 2, 3, 4))
     peak = TariffPeriod(from_hour=17.5, to_hour=23, price=0.5)
     await sources.start_with_price(fixed=0.3, periods=(weeknights, peak), vat_percent=10)
@@ -77,7 +77,7 @@ async def test_a_time_of_use_table(sources):
         local(5, days=saturday),
         local(5, days=monday),
     ]
-    assert [sources.price(m) / 1.1 for m in moments] == pytest.approx([0.3, 0.5, 0.1, 0.1, 0.3])
+    assert [sources.price(m) for m in moments] == pytest.approx([0.3, 0.5, 0.1, 0.1, 0.3])
     month = sources.home.prices(now(), 31 * 96)
     assert not month["price_estimated"].any()
     assert 0.25 < month["usual_price"][0] < 0.35

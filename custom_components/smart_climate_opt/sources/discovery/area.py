@@ -18,6 +18,7 @@ _SHADING = ("awning", "blind", "curtain", "shade", "shutter")
 # Names settle what device classes leave open: most contacts call themselves a door.
 _SHADING_WORDS = re.compile(r"blind|curtain|shade|shutter|awning|roll[ol]|jalousie|volet|gordijn")
 _BALCONY_WORDS = re.compile(r"bal[ck]on|terra[cs]|patio|garden|veranda")
+_OUTER_DOOR_WORDS = re.compile(r"front|back ?door|entrance|exterior|garage|haust|voordeur")
 _WINDOW_WORDS = re.compile(r"window|fenster|fenetre|fenêtre|ventana|finestra|raam|vindu|fönster")
 _APPLIANCE = re.compile(r"\b(fridge|refrigerator|freezer|oven|hot water|pool|sauna|aquarium)\b")
 _NOT_THE_ROOM = re.compile(
@@ -37,7 +38,7 @@ class _Found:
     device_class: str | None
     device_id: str | None
     area_id: str | None
-    name: str  # in lower case, with the entity id's words
+    name: str  # with the entity id's words, and without the area's: a garden room is indoors
     listed: bool  # neither hidden nor a setting or a diagnostic
     members: frozenset[str]  # of a group, with groups inside it opened
 
@@ -51,32 +52,33 @@ def _members(hass: HomeAssistant, entity_id: str, above: frozenset[str]) -> froz
     return frozenset().union(*inner)
 
 
-def _describe(hass: HomeAssistant, entry: er.RegistryEntry) -> _Found:
+def _describe(hass: HomeAssistant, entry: er.RegistryEntry, area: ar.AreaEntry) -> _Found:
     state = hass.states.get(entry.entity_id)
     stated = state.attributes.get(ATTR_DEVICE_CLASS) if state else None
     name = state.name if state else entry.name or entry.original_name or ""
+    words = f"{name} {entry.entity_id}".replace("_", " ").lower()
     return _Found(
         entity_id=entry.entity_id,
         domain=entry.domain,
         device_class=entry.device_class or stated or entry.original_device_class,
         device_id=entry.device_id,
         area_id=er.async_get_effective_area_id(hass, entry),
-        name=f"{name} {entry.entity_id}".replace("_", " ").lower(),
+        name=re.sub(rf"\b{re.escape(area.name.lower())}\b", "", words),
         listed=not entry.hidden and entry.entity_category is None,
         members=_members(hass, entry.entity_id, frozenset()),
     )
 
 
 class _Area:
-    def __init__(self, hass: HomeAssistant, area_id: str) -> None:
-        self._hass, self._id, self._registry = hass, area_id, er.async_get(hass)
+    def __init__(self, hass: HomeAssistant, area: ar.AreaEntry) -> None:
+        self._hass, self._area, self._registry = hass, area, er.async_get(hass)
         self._found = sorted(
             (
-                _describe(hass, entry)
+                _describe(hass, entry, area)
                 for entry in self._registry.entities.values()
                 if not entry.disabled
                 and not is_ours(entry)
-                and er.async_get_effective_area_id(hass, entry) == area_id
+                and er.async_get_effective_area_id(hass, entry) == area.id
             ),
             key=lambda found: found.entity_id,
         )
@@ -133,8 +135,8 @@ class _Area:
     def _belongs(self, entity_id: str, fits: Callable[[_Found], bool]) -> bool:
         if (entry := self._registry.async_get(entity_id)) is None:
             return True
-        member = _describe(self._hass, entry)
-        return member.area_id in (None, self._id) and not is_ours(entry) and fits(member)
+        member = _describe(self._hass, entry, self._area)
+        return member.area_id in (None, self._area.id) and not is_ours(entry) and fits(member)
 
     def _is_plausible(self, found: _Found) -> bool:
         state = self._hass.states.get(found.entity_id)
@@ -159,15 +161,18 @@ def _opening(contact: _Found) -> str | None:
         return "balcony"
     if contact.device_class == "window" or _WINDOW_WORDS.search(contact.name):
         return "window"
+    if _OUTER_DOOR_WORDS.search(contact.name):
+        return "window"  # it lets in the outdoors, and nobody should be told to leave it open
     return "door" if contact.device_class == "door" or "door" in contact.name else None
 
 
 @callback
 def discover_room(hass: HomeAssistant, area_id: str) -> RoomSettings:
     """What is clearly the room's. Anything doubtful is left for the user to add."""
-    area, registered = _Area(hass, area_id), ar.async_get(hass).async_get_area(area_id)
-    temperature = area.chosen_by_user(registered and registered.temperature_entity_id)
-    humidity = area.chosen_by_user(registered and registered.humidity_entity_id)
+    registered = ar.async_get(hass).areas[area_id]
+    area = _Area(hass, registered)
+    temperature = area.chosen_by_user(registered.temperature_entity_id)
+    humidity = area.chosen_by_user(registered.humidity_entity_id)
     thermostats = area.all("climate", lambda found: not _APPLIANCE.search(found.name))
 
     def contacts(kind: str) -> tuple[str, ...]:

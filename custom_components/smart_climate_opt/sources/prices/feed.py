@@ -141,22 +141,20 @@ class PriceFeed:
         times = start + STEP * np.arange(rows, dtype=np.float64)
         first = max(self._known.start, self._predicted.start)
         told = layered(first, _STEPS, self._known, self._predicted)
-        prices = fill(estimate_prices(told, start, rows, zone), self._tariff(times))
+        tariff = tariff_prices(self._settings, local_seconds(times, zone))
+        prices = fill(estimate_prices(told, start, rows, zone), tariff)
         if self._settings.billed_hourly:
             prices = hourly_means(times, prices, zone)
         return prices[margin:-margin]
 
-    def _tariff(self, times: Floats) -> Floats:
-        prices = tariff_prices(self._settings, local_seconds(times, self._hass.config.time_zone))
-        return self._billed(prices, has_vat=False)
-
-    def _billed(self, prices: Floats, *, has_vat: bool) -> Floats:
+    def _billed(self, prices: Floats) -> Floats:
         vat = 1 + self._settings.vat_percent / 100
-        return (prices * (1 if has_vat else vat) + self._settings.surcharge * vat).round(10)
+        taxed = prices if self._origin.has_vat else prices * vat
+        return (taxed + self._settings.surcharge * vat).round(10)
 
     def _billed_rows(self, rows: Iterable[Row], scale: float, now: float) -> Table:
         start = _first_remembered(now)
-        prices = self._billed(per_step(rows, start, _STEPS) * scale, has_vat=self._origin.has_vat)
+        prices = self._billed(per_step(rows, start, _STEPS) * scale)
         return Table(start, STEP, {PRICE: prices})
 
     def _scale(self, state: State) -> float | None:
@@ -166,7 +164,7 @@ class PriceFeed:
         price, scale = price_of(state.state), self._scale(state)
         if price is None or scale is None:
             return None
-        return float(self._billed(np.array([price * scale]), has_vat=self._origin.has_vat)[0])
+        return float(self._billed(np.array([price * scale]))[0])
 
     def _read_lists(self, state: State, now: float) -> None:
         tables: dict[bool, list[Table]] = {False: [], True: []}

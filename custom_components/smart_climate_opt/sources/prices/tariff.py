@@ -1,4 +1,4 @@
-"""Fixed and time-of-use tariffs."""
+"""Fixed and time-of-use tariffs, which are entered as they are billed."""
 
 import numpy as np
 
