@@ -1,15 +1,7 @@
 """The engine's wishes as service calls, device states as plain values, and who is in charge."""
 
-from .history import with_recorded_devices
 from .home import Devices, async_hand_back
 from .room import RoomDevices
 from .state import Control, DevicesState
 
-__all__ = [
-    "Control",
-    "Devices",
-    "DevicesState",
-    "RoomDevices",
-    "async_hand_back",
-    "with_recorded_devices",
-]
+__all__ = ["Control", "Devices", "DevicesState", "RoomDevices", "async_hand_back"]

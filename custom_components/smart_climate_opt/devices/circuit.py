@@ -1,6 +1,7 @@
 """A room's devices of one kind."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import fmean
 from typing import ClassVar, Generic, TypeVar
 
 from ..engine.smart_climate_engine.clock import HOUR
@@ -44,6 +45,12 @@ class Circuit(Generic[D]):
     def _voters(self) -> Iterator[RoomRecord]:
         """The rooms whose wishes count."""
         return (room for room in self._rooms if is_steering(room, self.control))
+
+
+def mean_of(values: Iterable[float | None]) -> float | None:
+    """The mean of those that are known."""
+    known = [value for value in values if value is not None]
+    return fmean(known) if known else None
 
 
 def is_steering(room: RoomRecord, control: Control) -> bool:

@@ -81,6 +81,8 @@ class Device(Generic[D]):
         allowed = (Charge.US, Charge.PERSON) if safety else (Charge.US,)
         if not (self._running and self.charge in allowed and self.driver.permits(setting)):
             return
+        if not self.is_held:
+            self.hold.forget_change()
         command = self.record.command
         if command is None or command.setting != setting:
             self.sender.send(setting, safety=safety)
@@ -93,9 +95,11 @@ class Device(Generic[D]):
     def restore_off(self) -> None:
         """Turn off again what a person had turned off and a safety rule had turned on."""
         record = self.record
-        lit = record.turned_off and record.ours and self.sender.expected != OFF
+        told = record.command is not None and record.command.setting == OFF
+        lit = record.turned_off and record.ours and not told
         if lit and self._running and self.charge is Charge.PERSON:
-            self.want(OFF, safety=True)
+            self.sender.send(OFF)
+            self.publish()
 
     def hold_for(self, seconds: float) -> None:
         self.record.held_until = timestamp() + seconds
@@ -172,20 +176,23 @@ class Device(Generic[D]):
         """What calls for a new decision when it changes."""
         record = self.record
         failed = record.command is not None and record.command.failed
-        return self.charge, record.traits, record.touched_at, self._lenient_until, failed
+        return self.charge, record.traits, self.hold.until(timestamp()), self._lenient_until, failed
 
     def _welcome_back(self, shown: Setting) -> None:
         """What changed during a gap is nobody's doing: devices come back with defaults."""
-        record = self.record
+        record, now = self.record, timestamp()
         if self._running:
             _LOGGER.info("%s is available", self.entity_id)
         changed = self.driver.differences(record.seen, shown)
         if changed:
-            record.echoes = echoes.after_absence(self.driver, timestamp())
+            record.echoes = echoes.after_absence(self.driver, now)
             record.ours = record.ours and (self.controlled or self.sender.is_met(shown))
+            if record.turned_off and record.seen == OFF:
+                record.touched_at = now  # turned on meanwhile, or about to say that it is off
+        due = record.command.due if record.command else None
         if self.sender.is_met(shown):
             self.sender.review(shown)
-        elif self._running or changed:
+        elif self._running or changed or (due and now > due + self.driver.patience):
             self.sender.drop()  # the next decision sends what is wanted by then
         record.seen = shown
         self._hand_back_if_owed()

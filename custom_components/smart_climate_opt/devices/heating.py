@@ -1,10 +1,9 @@
 """A room's thermostats."""
 
 from dataclasses import replace
-from statistics import fmean
 
 from ..engine.smart_climate_engine.clock import HOUR
-from ..engine.smart_climate_engine.control.decision import Decision, ThermostatWish
+from ..engine.smart_climate_engine.control.decision import Decision, Status, ThermostatWish
 from ..engine.smart_climate_engine.home.boiler import action_of
 from ..engine.smart_climate_engine.home.shared_thermostat import Request, merge_requests
 from ..engine.smart_climate_engine.home.skew import learn_skew
@@ -12,7 +11,7 @@ from ..engine.smart_climate_engine.room.reading import Charge, Mode, Reading, Th
 from ..engine.smart_climate_engine.room.spec import Comfort, HeatSource, SourceKind
 from ..settings import SourceSettings
 from ..sources.units import state_of
-from .circuit import Circuit
+from .circuit import Circuit, mean_of
 from .device import Device
 from .drivers.base import OFF
 from .drivers.thermostat import ThermostatDriver
@@ -30,13 +29,12 @@ class Heating(Circuit[ThermostatDriver]):
     _temperature: float | None = None  # the room's, at the last decision
 
     @property
+    def device_temperature(self) -> float | None:
+        return mean_of(map(_thermometer, self.devices))
+
+    @property
     def own_temperature(self) -> float | None:
-        found = [
-            own - self._offset(device)
-            for device in self.devices
-            if device.state and (own := device.driver.own_temperature(device.state)) is not None
-        ]
-        return fmean(found) if found else None
+        return mean_of(map(self._corrected_thermometer, self.devices))
 
     @property
     def burners(self) -> list[Thermostat]:
@@ -88,17 +86,21 @@ class Heating(Circuit[ThermostatDriver]):
     def _note_wish(self, device: Thermostat, decision: Decision) -> None:
         wish, offset = decision.thermostats.get(device.entity_id), self._offset(device)
         requests = dict(self.record.requests)
-        if not self.controlled or (device.is_held and not (wish and wish.safety)):
-            requests.pop(device.entity_id, None)
-        elif wish:
+        earlier = requests.pop(device.entity_id, None)
+        if self.controlled and wish and (wish.safety or not device.is_held):
             requests[device.entity_id] = Request(
                 wish=replace(wish, setpoint=wish.setpoint + offset) if wish.mode else wish,
                 temperature=None if self._temperature is None else self._temperature + offset,
                 temperature_min=decision.temperature_min + offset,
                 temperature_max=decision.temperature_max + offset,
             )
-        elif device.record.command is None:
-            requests.pop(device.entity_id, None)  # it has been set otherwise since
+        elif self.controlled and earlier and device.record.command:
+            # No wish means "as it is". Frost protection does not outlast the frost, though.
+            safety = earlier.wish.safety and decision.status is Status.FROST_PROTECTION
+            if safety or not device.is_held:
+                requests[device.entity_id] = replace(
+                    earlier, wish=replace(earlier.wish, safety=safety)
+                )
         self.record.requests = requests
 
     def _steer(self, device: Thermostat, comfort: Comfort) -> None:
@@ -146,7 +148,7 @@ class Heating(Circuit[ThermostatDriver]):
     def _learn_skew(self, device: Thermostat, reading: Reading) -> None:
         """Only against a real sensor that is heard from, and while the device's heat is in it."""
         sensor = state_of(device.driver.hass, self.settings.temperature)
-        own = device.driver.own_temperature(device.state) if device.state else None
+        own = _thermometer(device)
         measured = None if "temperature" in reading.estimated else reading.temperature
         if own is None or measured is None or sensor is None or reading.window_open:
             return
@@ -165,10 +167,13 @@ class Heating(Circuit[ThermostatDriver]):
             return ThermostatState(mode=Mode.OFF, charge=Charge.OFFLINE)
         return device.driver.plain(device.record.seen, device.state, self._offset(device))
 
+    def _corrected_thermometer(self, device: Thermostat) -> float | None:
+        own = _thermometer(device)
+        return None if own is None else own - self._offset(device)
+
     def _action(self, device: Thermostat) -> Mode:
-        own = device.driver.own_temperature(device.state) if device.state else None
-        temperature = self._temperature if own is None else own - self._offset(device)
-        return action_of(self._shown(device), temperature)
+        own = self._corrected_thermometer(device)
+        return action_of(self._shown(device), self._temperature if own is None else own)
 
     def _given(self, device: Thermostat) -> SourceSettings:
         return self.settings.sources.get(device.entity_id, SourceSettings())
@@ -182,6 +187,10 @@ class Heating(Circuit[ThermostatDriver]):
         if mode_for(device.driver, Mode.COOL):
             return SourceKind.HEAT_PUMP
         return SourceKind.FUEL if self.has_boiler else SourceKind.ELECTRIC
+
+
+def _thermometer(device: Thermostat) -> float | None:
+    return device.driver.own_temperature(device.state) if device.state else None
 
 
 def _already_protects(present: ThermostatState, wish: ThermostatWish, offset: float) -> bool:

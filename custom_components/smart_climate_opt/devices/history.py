@@ -9,11 +9,12 @@ from homeassistant.core import HomeAssistant, State
 from ..engine.smart_climate_engine.home.skew import learn_skew
 from ..engine.smart_climate_engine.room.reading import LevelState, Reading, ThermostatState
 from ..settings import RoomSettings
+from .circuit import mean_of
 from .drivers.base import Driver
 from .drivers.cover import CoverDriver
 from .drivers.lamp import LampDriver
 from .drivers.thermostat import ThermostatDriver
-from .levels import lamp_level, mean_value
+from .levels import lamp_level
 from .state import Record
 
 D = TypeVar("D", bound=Driver)
@@ -22,7 +23,7 @@ D = TypeVar("D", bound=Driver)
 def with_recorded_devices(
     hass: HomeAssistant, reading: Reading, settings: RoomSettings, states: Mapping[str, State]
 ) -> Reading:
-    """Add the devices from the states that held at that moment. Safe outside the event loop.
+    """Add the devices from the states that held at that moment.
 
     The recorder keeps no brightness, so a lit lamp's level is unknown.
     """
@@ -36,14 +37,16 @@ def with_recorded_devices(
 
     lamps = [driver.read(state) for driver, state in available(LampDriver, settings.lights)]
     covers = [driver.read(state) for driver, state in available(CoverDriver, settings.covers)]
+    thermostats = list(available(ThermostatDriver, settings.thermostats))
     return replace(
         reading,
+        device_temperature=mean_of(driver.own_temperature(state) for driver, state in thermostats),
         thermostats={
             driver.entity_id: _thermostat(driver, state, reading.temperature)
-            for driver, state in available(ThermostatDriver, settings.thermostats)
+            for driver, state in thermostats
         },
         lamp=LevelState(level=lamp_level(lamps, dimmable=True)) if lamps else None,
-        blind=LevelState(level=mean_value(covers)) if covers else None,
+        blind=LevelState(level=mean_of(cover.value for cover in covers)) if covers else None,
     )
 
 

@@ -114,6 +114,7 @@ class Devices:
             for chosen in (settings.thermostats, settings.lights, settings.covers)
         )
         room = RoomDevices(
+            hass=self._hass,
             settings=settings,
             record=record,
             heating=Heating(settings, record, thermostats, self._records),
@@ -166,10 +167,18 @@ class Devices:
 
     @callback
     def _state_changed(self, event: Event[EventStateChangedData]) -> None:
-        entity_id = event.data["entity_id"]
-        self._devices[entity_id].refresh()
-        if any(isinstance(each, Heating) for each in self._served.get(entity_id, {}).values()):
-            self._hass.loop.call_soon(self._update_boiler)
+        device = self._devices[event.data["entity_id"]]
+        burning = {
+            room_id: circuit
+            for room_id, circuit in self._served.get(device.entity_id, {}).items()
+            if isinstance(circuit, Heating) and device in circuit.burners
+        }
+        before = [circuit.calls_for_heat(device) for circuit in burning.values()]
+        device.refresh()
+        # The boiler must not wait for the next quarter hour when a valve opens or shuts.
+        for (room_id, circuit), called in zip(burning.items(), before, strict=True):
+            if circuit.calls_for_heat(device) != called:
+                self._on_change(room_id)
 
     @callback
     def _door_changed(self, event: Event[EventStateChangedData]) -> None:

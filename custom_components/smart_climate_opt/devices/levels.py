@@ -1,7 +1,6 @@
 """A room's lamps, and its blinds: each set acts as one device with one level."""
 
 from collections.abc import Iterable
-from statistics import fmean
 from typing import TypeVar
 
 from homeassistant.const import STATE_ON
@@ -9,7 +8,7 @@ from homeassistant.const import STATE_ON
 from ..engine.smart_climate_engine.control.decision import LevelWish
 from ..engine.smart_climate_engine.room.reading import Charge, LevelState, Reading
 from ..engine.smart_climate_engine.room.spec import Blind, Lamp
-from .circuit import Circuit
+from .circuit import Circuit, mean_of
 from .device import Device
 from .drivers.base import OFF
 from .drivers.cover import RAISED, CoverDriver, lowers
@@ -28,12 +27,7 @@ def lamp_level(settings: Iterable[Setting], *, dimmable: bool) -> float | None:
     lit = [setting for setting in settings if setting != OFF]
     if not lit:
         return 0.0
-    return mean_value(lit) if dimmable else 100.0
-
-
-def mean_value(settings: Iterable[Setting]) -> float | None:
-    values = [setting.value for setting in settings if setting.value is not None]
-    return fmean(values) if values else None
+    return mean_of(setting.value for setting in lit) if dimmable else 100.0
 
 
 class _Levels(Circuit[D]):
@@ -54,7 +48,7 @@ class _Levels(Circuit[D]):
         if wish is None:
             return {}
         self.record.levels = levels | dict.fromkeys(own, wish.level)
-        if wish.level == level and not wish.safety and wish.level not in (0, 100):
+        if wish.level == level and not wish.safety:
             return {}  # "as they are" must not draw those that differ to their mean
         return {
             device: device.driver.setting_for(
@@ -137,7 +131,7 @@ class Blinds(_Levels[CoverDriver]):
     def level(self) -> float | None:
         """Those that can stop halfway speak for those that cannot."""
         leading = [device for device in self.online if device.driver.positionable] or self.online
-        return mean_value(device.sender.expected for device in leading)
+        return mean_of(device.sender.expected.value for device in leading)
 
     def read(self) -> LevelState | None:
         return LevelState(level=self.level, charge=self.charge) if self.devices else None

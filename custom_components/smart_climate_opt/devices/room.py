@@ -1,7 +1,9 @@
 """One room's devices, as the rest of the integration sees them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+
+from homeassistant.core import HomeAssistant, State
 
 from ..engine.smart_climate_engine.control.decision import Decision
 from ..engine.smart_climate_engine.room.reading import Reading
@@ -11,6 +13,7 @@ from .circuit import Circuit
 from .device import Device
 from .drivers.base import Driver
 from .heating import Heating
+from .history import with_recorded_devices
 from .levels import Blinds, Lamps
 from .sender import timestamp
 from .state import Control, RoomRecord
@@ -18,6 +21,7 @@ from .state import Control, RoomRecord
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class RoomDevices:
+    hass: HomeAssistant
     settings: RoomSettings
     record: RoomRecord
     heating: Heating
@@ -49,10 +53,15 @@ class RoomDevices:
         """Add the devices' states to a reading that has all else."""
         return replace(
             reading,
+            device_temperature=self.heating.device_temperature,
             thermostats={each.entity_id: self.heating.read(each) for each in self.heating.devices},
             lamp=self.lamps.read(reading),
             blind=self.blinds.read(),
         )
+
+    def read_past(self, states: Mapping[str, State], reading: Reading) -> Reading:
+        """The same from recorded states. Safe outside the event loop."""
+        return with_recorded_devices(self.hass, reading, self.settings, states)
 
     def apply(self, decision: Decision, reading: Reading, comfort: Comfort) -> None:
         """Carry out what is ours to carry out. The calls go on in the background."""

@@ -106,4 +106,4 @@ class DevicesState:
 
     devices: Mapping[str, Record] = field(default_factory=dict)  # by entity id
     rooms: Mapping[str, RoomRecord] = field(default_factory=dict)
-    heat_demand: HeatDemand = HeatDemand()
+    heat_demand: HeatDemand = field(default_factory=HeatDemand)

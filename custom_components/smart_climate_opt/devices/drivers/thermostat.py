@@ -180,7 +180,8 @@ class ThermostatDriver(Driver):
         return turns and command.due is not None and shown.mode == command.setting.mode
 
     def is_turned_off_by(self, service: str, data: Mapping[str, Any]) -> bool:
-        return data.get(ATTR_HVAC_MODE) == HVACMode.OFF or super().is_turned_off_by(service, data)
+        asked = data.get(ATTR_HVAC_MODE) == HVACMode.OFF or super().is_turned_off_by(service, data)
+        return asked and HVACMode.OFF in self.traits.modes
 
     def _rounds_to(self, wanted: float, shown: float) -> bool:
         miss = abs(shown - wanted)
