@@ -1,6 +1,7 @@
 """`predict`: a bundle's estimates for each hour of a table, through the engine alone."""
 
 import logging
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -51,8 +52,12 @@ def _check_columns(
     if not found:
         wanted = ", ".join(map(quoted, [*targets, *sorted(inputs)][:4]))
         raise InputError(f"{path} has none of the bundle's columns, such as {wanted}")
-    if absent := sorted(inputs - found.keys()):
-        names = ", ".join(map(quoted, absent))
+    # A day's extremes are worked out from its hours where the table does not have them.
+    absent = [
+        name for name in inputs - found.keys() if re.sub("_(min|max)$", "", name) not in found
+    ]
+    if absent:
+        names = ", ".join(map(quoted, sorted(absent)))
         _LOGGER.warning("%s lacks %s, so the estimates are less exact.", path, names)
 
 

@@ -60,7 +60,7 @@ def _check(times: Floats, rows: Rows, zone: tzinfo) -> None:
         raise InputError(f"none of its times exists in {zone}; check the time zone")
     if len(skipped):
         _LOGGER.warning(
-            "Left out %d rows, the first on line %d, at times that a clock change skips in %s. "
+            "Left out %d row(s), the first on line %d, at times that a clock change skips in %s. "
             "If the file is in UTC or in winter time all year, add the offset to its times.",
             *(len(skipped), rows.lines[skipped[0]], zone),
         )
