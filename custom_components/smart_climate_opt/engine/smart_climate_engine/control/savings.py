@@ -16,13 +16,11 @@ from ..room.comfort import asleep_at, wanted_at
 from ..room.daylight import device_levels, logged_sky
 from ..room.model import Room
 from ..room.observer import Step
-from ..room.plant import drawn_share
 from ..room.reading import Charge, Reading
-from ..room.spec import SourceKind
 from ..room.thermal import Call, State, Surroundings, forcing
 from ..table import Table
 from .memory import Savings
-from .prices import bill
+from .prices import KWH_PER_WATT_STEP, bill
 
 
 class _Prices(NamedTuple):
@@ -136,13 +134,10 @@ def _cost(
     conductance = p["hall_conductance"] + p["door_conductance"] * around.door
     drawn = max(season * conductance * (around.hall - air), 0) * has_hall
     for i, (plant, heat) in enumerate(zip(room.plants, heats, strict=True)):
-        load = abs(heat) / float(plant.capacity(p, np.sign(heat), around.outdoor))
-        watts = plant.rated_w * drawn_share(load, plant.part_load_gain(p))
-        if i == 0:
-            full = float(plant.capacity(p, season, around.outdoor))
-            watts += plant.rated_w * drawn_share(drawn / full, plant.part_load_gain(p))
-        if plant.kind is SourceKind.FUEL:
-            fuel += bill(watts, plant.price(paid.buy), plant.price(paid.buy), 0)
-        else:
+        watts = plant.watts(p, heat, around.outdoor)
+        watts += plant.watts(p, season * drawn, around.outdoor) if i == 0 else 0
+        if plant.is_electric:
             electric += watts
+        else:
+            fuel += watts * plant.price(paid.buy) * KWH_PER_WATT_STEP
     return float(fuel + bill(electric, *paid))

@@ -104,7 +104,24 @@ def _plant(situation: Situation, plan: Plan) -> dict[str, Any]:
     room, found = situation.room, leading(situation, plan)
     later_w = plan.heat[_LATER_STEPS]
     fields: dict[str, Any] = dict.fromkeys(
-        ["mode", "heat_w", "cool_w", "backup_w", "backup_price", "rated_w", "part_load_gain", "reset_w", "buy", "sell", "spare_w", "reach", "planned_w", "heat_value", "stray_price", "later_mode"],
+        [
+            "mode",
+            "heat_w",
+            "cool_w",
+            "backup_w",
+            "backup_price",
+            "rated_w",
+            "part_load_gain",
+            "reset_w",
+            "buy",
+            "sell",
+            "spare_w",
+            "reach",
+            "planned_w",
+            "heat_value",
+            "stray_price",
+            "later_mode",
+        ],
         0.0,
     ) | {"setpoint": situation.air, "later_setpoint": plan.air[_LATER_STEPS], "band_k": 1.0}
     if found is None:

@@ -47,7 +47,7 @@ def offers(room: Room, future: Future, direction: Mode, worth: float) -> list[Of
         if not (plant.can_heat if direction is Mode.HEAT else plant.can_cool):
             continue
         buy, sell, spare = worth * future.buy, worth * future.sell, future.spare_w
-        if plant.kind is SourceKind.FUEL:
+        if not plant.is_electric:
             price = round(plant.price(future.usual_price) / future.usual_price, 6)
             buy = sell = np.full(HORIZON, worth * price)
         capacity = plant.capacity(room.parameters, int(direction), future.outdoor)
@@ -87,7 +87,7 @@ def electric_watts(found: list[Offer], heat: Floats) -> Floats:
     for offer in found:
         cheaper = [o.capacity * (o.typical_price < offer.typical_price) for o in found]
         load = np.clip((heat - np.sum(cheaper, axis=0)) / offer.capacity, 0, 1)
-        watts += offer.watts(load) * (offer.plant.kind is not SourceKind.FUEL)
+        watts += offer.watts(load) * offer.plant.is_electric
     return watts
 
 

@@ -34,9 +34,18 @@ class Plant:
     def can_cool(self) -> bool:
         return any(source.can_cool for source in self.sources)
 
+    @property
+    def is_electric(self) -> bool:
+        return self.kind is not SourceKind.FUEL
+
+    def watts(self, parameters: Parameters, heat: float, outdoor: float) -> float:
+        """What so many W of heat, negative for cooling, draw."""
+        load = abs(heat) / self.capacity(parameters, heat, outdoor)
+        return float(self.rated_w * drawn_share(load, self.part_load_gain(parameters)))
+
     def price(self, electricity: float) -> float:
         """Per kWh drawn, given the price of electricity."""
-        if self.kind is not SourceKind.FUEL:
+        if self.is_electric:
             return electricity
         given = (source.fuel_price for source in self.sources if source.fuel_price is not None)
         return next(given, _FUEL_PER_ELECTRICITY * electricity)
