@@ -1,0 +1,53 @@
+"""The models in use: those learnt each night, and the trainer's while they are as fresh."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+from homeassistant.util import slugify
+
+from ..engine.smart_climate_engine.clock import DAY
+from ..engine.smart_climate_engine.sensors.channels import OUTDOORS, Channel, Quantity
+from ..engine.smart_climate_engine.sensors.model import SensorModel, SensorModels
+
+_FRESH_SECONDS = 30 * DAY
+
+
+def adopted(bundled: SensorModels, room_names: Mapping[str, str]) -> dict[str, SensorModel]:
+    """The bundle's models whose rooms are all here, by id or else by name, under our columns."""
+    by_name = {_plain(name): room for room, name in room_names.items()}
+
+    def here(channel: Channel) -> Channel | None:
+        if channel.quantity is Quantity.OTHER:
+            return None
+        if channel.room == OUTDOORS or channel.room in room_names:
+            return channel
+        room = by_name.get(_plain(bundled.room_names.get(channel.room, channel.room)))
+        return None if room is None else replace(channel, room=room)
+
+    models = {}
+    for model in bundled.models.values():
+        channels = tuple(filter(None, map(here, model.inputs.channels)))
+        if (target := here(model.target)) and len(channels) == len(model.inputs.channels):
+            names = tuple(channel.column for channel in channels)
+            inputs = replace(model.inputs, names=names, channels=channels)
+            models[target.column] = replace(model, target=target, inputs=inputs)
+    return models
+
+
+def preferred(
+    own: Mapping[str, SensorModel], bundled: Mapping[str, SensorModel], retired: Collection[str]
+) -> dict[str, SensorModel]:
+    return dict(own) | {
+        name: model
+        for name, model in bundled.items()
+        if name not in own
+        or (
+            model.until >= own[name].until - _FRESH_SECONDS
+            and model.hours >= own[name].hours / 2
+            and set(retired).isdisjoint(model.inputs.names)
+        )
+    }
+
+
+def _plain(name: str) -> str:
+    return slugify(name).replace("_", "")
