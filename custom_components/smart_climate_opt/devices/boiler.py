@@ -59,7 +59,7 @@ class Boiler:
         frost = self.demand.on and any(map(_fights_frost, steering))
         if switch.is_held and not frost:
             switch.restore_off()
-        elif any(room.record.decided_at for room in self._rooms):
+        else:
             switch.want(_ON if self.demand.on else OFF, safety=frost)
         left_off = switch.charge in (Charge.PERSON, Charge.NOBODY) and switch.record.seen == OFF
         # A switch that we have never driven is not our business.

@@ -40,7 +40,7 @@ def async_watch_calls(
             return
         data = event.data[ATTR_SERVICE_DATA]
         targets = _targets(hass, event.data[ATTR_DOMAIN], data)
-        for room_id in _rooms_behind(hass, targets) & rooms.keys():
+        for room_id in rooms.keys() & _rooms_behind(hass, targets):
             for thermostat in rooms[room_id].heating.devices:
                 thermostat.excuse(event.context)
         for device in devices.values():
@@ -62,11 +62,13 @@ def _targets(hass: HomeAssistant, domain: str, data: Mapping[str, Any]) -> set[s
     return {entity_id for entity_id in everything if entity_id.startswith(f"{domain}.")}
 
 
-def _rooms_behind(hass: HomeAssistant, targets: set[str]) -> set[str | None]:
+def _rooms_behind(hass: HomeAssistant, targets: set[str]) -> set[str]:
     """The rooms whose own climate entity is among the targets."""
     entries = filter(None, map(er.async_get(hass).async_get, targets))
     return {
         entry.config_subentry_id
         for entry in entries
-        if entry.platform == DOMAIN and entry.domain == Platform.CLIMATE
+        if entry.platform == DOMAIN
+        and entry.domain == Platform.CLIMATE
+        and entry.config_subentry_id
     }

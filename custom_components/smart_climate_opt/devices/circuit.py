@@ -42,6 +42,13 @@ class Circuit(Generic[D]):
         """Another room may control a device that this one only watches."""
         return device.charge if self.controlled or not device.state else Charge.NOBODY
 
+    def let_go(self) -> None:
+        """Hand back the devices that no other room steers."""
+        steered = {name for room in self._voters() for name in (*room.requests, *room.levels)}
+        for device in self.devices:
+            if device.entity_id not in steered:
+                device.hand_back()
+
     def _voters(self) -> Iterator[RoomRecord]:
         """The rooms whose wishes count."""
         return (room for room in self._rooms if is_steering(room, self.control))

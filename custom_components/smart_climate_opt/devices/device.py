@@ -24,7 +24,7 @@ D = TypeVar("D", bound=Driver, covariant=True)
 
 
 class Device(Generic[D]):
-    """Every command passes through `want`, `restore_off` or the hand-back."""
+    """Every command passes through `want`, `restore_off` or `hand_back`."""
 
     def __init__(
         self, driver: D, on_change: Callable[[str], None], on_update: Callable[[], None]
@@ -100,6 +100,19 @@ class Device(Generic[D]):
         if lit and self._running and self.charge is Charge.PERSON:
             self.sender.send(OFF)
             self.publish()
+
+    def hand_back(self) -> None:
+        """Replace a setting of ours by a normal one."""
+        record = self.record
+        if not self._running or self.state is None or not record.ours:
+            return
+        normal = None if record.turned_off else self.driver.normal()
+        if normal is None:
+            self.sender.drop()
+        else:
+            self.sender.send(normal)
+        record.ours = record.turned_off and self.controlled  # its owner's off is yet to be restored
+        self.publish()
 
     def hold_for(self, seconds: float) -> None:
         self.record.held_until = timestamp() + seconds
@@ -245,15 +258,8 @@ class Device(Generic[D]):
 
     def _hand_back_if_owed(self) -> None:
         """One command and no retry. A device that is away gets it when it returns."""
-        record = self.record
-        if self.controlled or not self._running or self.state is None or not record.ours:
-            return
-        normal = None if record.turned_off else self.driver.normal()
-        if normal is None:
-            self.sender.drop()
-        else:
-            self.sender.send(normal)
-        record.ours = False
+        if not self.controlled:
+            self.hand_back()
 
     @callback
     def _wake(self) -> None:

@@ -56,7 +56,7 @@ class Heating(Circuit[ThermostatDriver]):
             min_setpoint=lowest,
             max_setpoint=highest,
             setpoint_step=driver.step_kelvin,
-            **vars(given) | {"kind": self._kind(device)},
+            **vars(replace(given, kind=self._kind(device))),
         )
 
     def read(self, device: Thermostat) -> ThermostatState:

@@ -71,6 +71,13 @@ class RoomDevices:
         self.heating.apply(decision, reading, comfort)
         self.on_decided()
 
+    def let_go(self) -> None:
+        """The room cannot decide: put its devices at their normal settings until it can."""
+        self.record.decided_at, self.record.requests, self.record.levels = 0.0, {}, {}
+        for circuit in self.circuits:
+            circuit.let_go()
+        self.on_decided()
+
     def controls(self, control: Control) -> bool:
         return control in self.record.controls
 

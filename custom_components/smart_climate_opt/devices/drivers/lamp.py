@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from homeassistant.components.light import brightness_supported
 from homeassistant.components.light.const import (
     ATTR_BRIGHTNESS,
     ATTR_BRIGHTNESS_PCT,
     ATTR_SUPPORTED_COLOR_MODES,
+    COLOR_MODES_BRIGHTNESS,
 )
 from homeassistant.const import SERVICE_TURN_OFF, SERVICE_TURN_ON, STATE_OFF, STATE_ON
 from homeassistant.core import State
@@ -31,7 +31,7 @@ class LampDriver(Driver):
 
     @property
     def dimmable(self) -> bool:
-        return brightness_supported(self.traits.modes)
+        return not COLOR_MODES_BRIGHTNESS.isdisjoint(self.traits.modes)
 
     @property
     def members(self) -> list[str]:
