@@ -40,13 +40,14 @@ class Meter:
         if len(times) < 2:
             return np.full(len(rows), np.nan)
         values = np.where(np.abs(values) < _LARGEST_READING, values, np.nan)
-        if self.kind is MeterKind.COUNTER:
-            return self.clean(self.scale * counted(times, values, rows))
         gaps = np.diff(times)
         spacing = np.median(sliding_window_view(np.pad(gaps, (3, 4), "reflect"), 7), axis=1)
         # Evenly spaced rows are a record of periods, where a missing row is a gap. Uneven ones
         # are written when the value changes.
-        even = gaps @ (np.abs(gaps / np.maximum(spacing[:-1], 1e-3) - 1) < 0.1) > gaps.sum() / 3
+        even = gaps @ (np.abs(gaps / np.maximum(spacing[:-1], 1e-3) - 1) < 0.05) > gaps.sum() / 3
+        if self.kind is MeterKind.COUNTER:
+            readings = (times, values) if even else _repeated_hourly(times, values, rows)
+            return self.clean(self.scale * counted(*readings, rows))
         if self.kind is MeterKind.INTERVAL:
             values, even = ratio(values * HOUR, spacing), True
         return self.clean(self.scale * mean_power(times, values, rows, spacing if even else DAY))
@@ -84,6 +85,14 @@ def counter_steps(readings: Floats) -> Floats:
     return np.where(
         (after < RESET_SHARE * before) | (after == 0) | blink_ends, np.nan, after - before
     )
+
+
+def _repeated_hourly(times: Floats, values: Floats, rows: Table) -> Samples:
+    """Add the reading in force at each full hour, unless it is over a day old."""
+    hours = rows.times[(rows.times > times[0]) & (rows.times < times[-1])]
+    latest = np.searchsorted(times, hours, side="right") - 1
+    held = np.where(hours - times[latest] <= DAY, values[latest], np.nan)
+    return np.insert(times, latest + 1, hours), np.insert(values, latest + 1, held)
 
 
 def counted(times: Floats, readings: Floats, rows: Table) -> Floats:
