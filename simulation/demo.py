@@ -19,13 +19,12 @@ from zoneinfo import ZoneInfo
 from homeassistant.util import dt as dt_util
 
 from custom_components.smart_climate_opt.engine.smart_climate_engine.clock import DAY, HOUR
-from custom_components.smart_climate_opt.engine.smart_climate_engine.room.spec import Place
-from smart_climate_trainer.made_up_home import PLACE, ROOMS, MadeUpHome
+from smart_climate_trainer.made_up_home import ROOMS, MadeUpHome
 
 from .clock import Clock, simulated_clock
 from .core import running_core
 from .installation import Installation
-from .live_home import STEP_SECONDS, LiveHome, Past, household_power
+from .live_home import PLACE, STEP_SECONDS, LiveHome, Past, household_power
 from .server import DASHBOARD, running_server
 from .training import train
 
@@ -99,7 +98,7 @@ async def run_day(home: Installation, live: LiveHome, clock: Clock) -> None:
 async def simulate(folder: str) -> None:
     print(f"Making up three weeks in a home with {len(ROOMS)} rooms, solar panels and a tariff.")
     with simulated_clock(_START) as clock:
-        async with running_core(folder, Place(**vars(PLACE))) as hass:
+        async with running_core(folder, PLACE) as hass:
             home = Installation(hass)
             live = LiveHome(home, Past(_START.timestamp()))
             await live.add_entities()

@@ -11,7 +11,10 @@ from custom_components.smart_climate_opt.engine.smart_climate_engine.documents i
 )
 from custom_components.smart_climate_opt.engine.smart_climate_engine.energy.model import USE
 from custom_components.smart_climate_opt.engine.smart_climate_engine.room.reading import Mode
-from custom_components.smart_climate_opt.engine.smart_climate_engine.room.spec import RoomSpec
+from custom_components.smart_climate_opt.engine.smart_climate_engine.room.spec import (
+    Place,
+    RoomSpec,
+)
 from custom_components.smart_climate_opt.engine.smart_climate_engine.table import Table
 from smart_climate_trainer import made_up_home
 from smart_climate_trainer.made_up_home import ROOMS, MadeUpHome
@@ -20,6 +23,7 @@ from .installation import Installation
 from .room import SENSORS, EquippedRoom
 from .surroundings import Surroundings
 
+PLACE = Place(**vars(made_up_home.PLACE))
 STEP_SECONDS = 60
 _HISTORY_DAYS = 21
 _FORECAST_HOURS = 48
@@ -80,12 +84,12 @@ class LiveHome:
             if room.blind:
                 controls.blind = room.blind.current_cover_position or 0
         self.house.step(seconds)
-        for room_id in self.rooms:
-            self._show_room(room_id)
+        for room_id, room in self.rooms.items():
+            self.show_room(room_id, room)
         await self._show_surroundings()
 
-    def _show_room(self, room_id: str) -> None:
-        reading, room = self.house.reading(room_id), self.rooms[room_id]
+    def show_room(self, room_id: str, room: EquippedRoom) -> None:
+        reading = self.house.reading(room_id)
         self.house.rooms[room_id].controls.window_open &= bool(reading.occupied)
         room.show(**{field: getattr(reading, field) for field in _MEASURED})
         (thermostat,) = reading.thermostats.values()
