@@ -1,59 +1,51 @@
-"""The one room that most tests need, and what its thermostat was told."""
+"""An ordinary room, for tests that are about something else."""
 
-from custom_components.smart_climate_opt.settings import (
-    HomeSettings,
-    PriceSettings,
-    RoomSettings,
-)
-from simulation.devices import Cover, Light, Thermostat, Weather
+from dataclasses import replace
 
-STUDY = "Study"
-THERMOMETER = "sensor.study_temperature"
-FLAT_PRICE = PriceSettings(fixed=0.3)
+import numpy as np
+
+from custom_components.smart_climate_opt.engine.smart_climate_engine.clock import STEP
+from custom_components.smart_climate_opt.engine.smart_climate_engine.table import Table
+from custom_components.smart_climate_opt.settings import HomeSettings, PriceSettings, RoomSettings
+from simulation.devices import Thermostat
 
 
-async def set_up_study(home, *devices, temperature=20.0, price=FLAT_PRICE, **settings):
-    """All control is on. The weather is a grey 5 °C unless one of the devices is another."""
-    if not any(isinstance(device, Weather) for device in devices):
-        devices = (*devices, Weather("Sky"))
-    await home.add(*devices)
+async def add_room(home, name="Study", temperature=18.0, **settings):
+    """A cold room with a valve at 16 °C and a shut window. Returns the valve and the settings."""
+    slug = name.lower()
+    valve = Thermostat(f"{name} valve", target_temperature=16.0)
+    await home.add(valve)
+    room = RoomSettings(
+        thermostats=(valve.entity_id,),
+        temperature=home.set(f"sensor.{slug}_temperature", temperature, "temperature"),
+        windows=(home.set(f"binary_sensor.{slug}_window", False, "window"),),
+        control_heating=True,
+    )
+    return valve, replace(room, **settings)
 
-    def ids(kind):
-        return tuple(device.entity_id for device in devices if isinstance(device, kind))
 
-    usual = {
-        "thermostats": ids(Thermostat),
-        "lights": ids(Light),
-        "covers": ids(Cover),
-        "control_heating": True,
-        "control_lamps": True,
-        "control_blinds": True,
-    }
-    if temperature is not None:
-        usual["temperature"] = home.set(THERMOMETER, temperature, "temperature")
-    room = RoomSettings(**usual | settings)
-    await home.set_up({STUDY: room}, HomeSettings(weather=ids(Weather)[0], import_price=price))
+def winter(home, **settings):
+    outdoors = home.set("sensor.outdoors", 3.0, "temperature")
+    plain = HomeSettings(outdoor_temperature=outdoors, import_price=PriceSettings(fixed=0.3))
+    return replace(plain, **settings)
+
+
+async def set_up_study(home, temperature=18.0, **settings):
+    """Returns the valve, once the first decision has reached it."""
+    valve, room = await add_room(home, temperature=temperature, **settings)
+    await home.set_up({"Study": room}, winter(home))
     await home.advance(10)
+    return valve
 
 
-def split_unit(name="Split unit", **attributes):
-    return Thermostat(name, hvac_modes=["off", "heat", "cool"], min_temp=16, **attributes)
+def running(home, room_id="study"):
+    return home.entry.runtime_data.rooms[room_id]
 
 
-def heats_to(thermostat):
-    """The temperature below which it gives heat."""
-    return thermostat.target_temperature if thermostat.hvac_mode == "heat" else float("-inf")
-
-
-def cools_to(thermostat):
-    return thermostat.target_temperature if thermostat.hvac_mode == "cool" else float("inf")
-
-
-def moves_advised(home, opening="window"):
-    return [event.data["move"] for event in home.advice if event.data["opening"] == opening]
-
-
-async def plan_of(home, room=STUDY):
-    """The planned quarter hours, as the action gives them."""
-    response = await home.call("smart_climate_opt.get_plan")
-    return next(each for each in response["rooms"] if each["name"] == room)["plan"]
+def past_log(home, days, temperature=20.0):
+    """A log of a quiet room that ends with the last quarter hour."""
+    rows = int(days * 96)
+    start = (int(home.clock.now.timestamp()) // STEP - rows + 1) * STEP
+    swing = np.sin(np.arange(rows) / 96 * 2 * np.pi)
+    columns = {"temperature": temperature + swing / 2, "outdoor_temperature": 3 + 2 * swing}
+    return Table(start, STEP, columns)

@@ -1,0 +1,66 @@
+"""What all entities share: their id, their device, and being added and cleared away."""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from homeassistant.const import Platform
+from homeassistant.core import callback
+from homeassistant.exceptions import ServiceValidationError
+from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.device_registry import DeviceInfo
+from homeassistant.helpers.entity import EntityDescription
+from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
+from homeassistant.helpers.update_coordinator import CoordinatorEntity
+
+from .const import DOMAIN
+from .home import Home
+from .room import Room
+
+Owner = TypeVar("Owner", Home, Room)
+
+
+class SmartClimateEntity(CoordinatorEntity[Owner]):
+    _attr_has_entity_name = True
+
+    def __init__(self, owner: Owner, description: EntityDescription) -> None:
+        super().__init__(owner)
+        self.entity_description = description
+        self._attr_translation_key = description.key
+        self._attr_unique_id = f"{owner.id}_{description.key}"
+        self._attr_device_info = DeviceInfo(identifiers={(DOMAIN, owner.id)})
+
+
+class RoomControl(SmartClimateEntity[Room]):
+    @property
+    def available(self) -> bool:
+        """A room that cannot decide must still take orders, above all to let go."""
+        return True
+
+
+@callback
+def async_add(
+    home: Home,
+    platform: Platform,
+    add_entities: AddConfigEntryEntitiesCallback,
+    *,
+    of_home: Iterable[SmartClimateEntity[Home]] = (),
+    of_room: Callable[[Room], Iterable[SmartClimateEntity[Room]]] = lambda _: (),
+) -> None:
+    """Add a platform's entities, and remove those that the settings no longer call for."""
+    groups: dict[str | None, list[CoordinatorEntity[Home] | CoordinatorEntity[Room]]]
+    groups = {None: [*of_home]} | {room.id: [*of_room(room)] for room in home.rooms.values()}
+    wanted = {entity.unique_id for entities in groups.values() for entity in entities}
+    registry = er.async_get(home.hass)
+    for known in er.async_entries_for_config_entry(registry, home.id):
+        ours = known.domain == platform and known.config_subentry_id in groups
+        if ours and known.unique_id not in wanted:
+            registry.async_remove(known.entity_id)
+    for room_id, entities in groups.items():
+        add_entities(entities, config_subentry_id=room_id)
+
+
+def refuse_nan(*values: float) -> None:
+    """A template can yield "nan", which passes Home Assistant's range checks."""
+    if any(map(math.isnan, values)):
+        raise ServiceValidationError(translation_domain=DOMAIN, translation_key="not_a_number")

@@ -1,0 +1,249 @@
+"""One room at run time: from readings to its log, a decision and its devices."""
+
+import asyncio
+import logging
+import time
+from dataclasses import dataclass, replace
+from typing import Any
+
+from homeassistant.config_entries import ConfigEntry, ConfigSubentry
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.helpers import device_registry as dr
+from homeassistant.helpers.update_coordinator import DataUpdateCoordinator, UpdateFailed
+
+from .announcer import Announcer
+from .choices import Band, Choices, band_at
+from .const import DOMAIN
+from .devices import Control, Devices
+from .engine.smart_climate_engine.clock import HOUR
+from .engine.smart_climate_engine.control.controller import RoomController
+from .engine.smart_climate_engine.control.decision import Decision, Notice
+from .engine.smart_climate_engine.control.memory import Memory
+from .engine.smart_climate_engine.control.policy import Policy
+from .engine.smart_climate_engine.room.log import log_of
+from .engine.smart_climate_engine.room.model import RoomModel, fit_room
+from .engine.smart_climate_engine.room.reading import Mode, Reading
+from .engine.smart_climate_engine.room.spec import RoomSpec
+from .engine.smart_climate_engine.table import Table
+from .issues import async_set_notice
+from .sampler import Sampler
+from .scheduler import Scheduler
+from .settings import RoomSettings
+from .sources.home import HomeSources
+from .storage.room_log import RoomLog
+from .storage.stores import StoredChoices, StoredMemory, StoredModels, Stores
+from .virtual import VirtualSensors
+
+FEW_DAYS = 4  # of data; with fewer, a model is still mostly its prior
+
+_LOGGER = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shared:
+    """What all rooms use."""
+
+    stores: Stores
+    sources: HomeSources
+    devices: Devices
+    virtual: VirtualSensors
+    announcer: Announcer
+    scheduler: Scheduler
+    deciding: asyncio.Lock  # one room at a time, or two would count on the same spare watt
+
+
+class Room(DataUpdateCoordinator[Decision | None]):
+    """A refresh is one decision."""
+
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        entry: ConfigEntry,
+        subentry: ConfigSubentry,
+        settings: RoomSettings,
+        shared: Shared,
+    ) -> None:
+        super().__init__(hass, _LOGGER, config_entry=entry, name=subentry.title)
+        self.id, self.settings, self._shared = subentry.subentry_id, settings, shared
+        self.device_id = dr.async_get_device_id_by_identifier(
+            hass, (DOMAIN, self.id), config_entry_id=entry.entry_id
+        )
+        self.sources = shared.sources.add_room(self.id, settings, self.async_decide_soon)
+        self.devices = shared.devices.rooms[self.id]
+        self.virtual = shared.virtual
+        self.stored_log = RoomLog(hass, shared.stores.folder / f"{self.id}.log")
+
+        stores = shared.stores
+        self.choices = Choices.for_form(settings.comfort, stores.choices.value.rooms.get(self.id))
+        self.model = stores.models.value.rooms.get(self.id) or RoomModel()
+        self.memory = stores.memory.value.rooms.get(self.id) or Memory()
+        self.policy: Policy | None = None
+        self.spec = self.spec_at(time.time())
+        self.reading: Reading | None = None
+        self.outlook: Table | None = None
+        self.proposals_made = self.proposals_kept = 0
+        self._sampler = Sampler()
+        self._fitting = asyncio.Lock()
+        self._controller: tuple[RoomSpec, RoomModel, Policy | None, RoomController] | None = None
+
+    @property
+    def decision(self) -> Decision | None:
+        return self.data
+
+    @property
+    def log(self) -> Table:
+        """The last six weeks."""
+        return self.stored_log.recent
+
+    @property
+    def band(self) -> Band:
+        return band_at(self.spec.comfort, time.time(), self.spec.place.time_zone)
+
+    @property
+    def action(self) -> Mode | None:
+        """What the thermostats say that they are doing."""
+        states = self.reading.thermostats.values() if self.reading else ()
+        return max((s.action for s in states if s.action is not None), key=abs, default=None)
+
+    @property
+    def cooling(self) -> bool:
+        """Whether it is the band's upper edge that matters now."""
+        states = self.reading.thermostats.values() if self.reading else ()
+        if modes := {state.mode for state in states} - {Mode.OFF}:
+            return Mode.COOL in modes
+        temperature, band = self.reading and self.reading.temperature, self.band
+        warm = temperature is not None and temperature > (band.low + band.high) / 2
+        sources = self.spec.sources
+        return any(s.can_cool for s in sources) and (warm or not any(s.can_heat for s in sources))
+
+    @property
+    def hold_until(self) -> float | None:
+        """When the last of the room's holds ends."""
+        return max(filter(None, map(self.devices.hold_until, Control)), default=None)
+
+    @property
+    def lasting_spec(self) -> RoomSpec:
+        """Without a passing exception to the preferences."""
+        comfort = replace(self.spec.comfort, preferences=self.settings.comfort.preferences)
+        return replace(self.spec_at(time.time()), comfort=comfort)
+
+    def spec_at(self, now: float) -> RoomSpec:
+        settings, place = self.settings, self._shared.sources.place
+        return RoomSpec(
+            name=self.name,
+            place=place,
+            comfort=self.choices.comfort(settings.comfort, now, place.time_zone),
+            weights=self.choices.weights,
+            sources=self.devices.sources(),
+            lamp=self.devices.lamp(),
+            blind=self.devices.blind(),
+            has_window=settings.window_advice,
+            has_door=bool(settings.doors),
+            door_open_at_night=settings.door_open_at_night,
+            floor_area_m2=settings.floor_area_m2,
+            volume_m3=settings.volume_m3,
+            window_area_m2=settings.window_area_m2,
+            window_azimuth_deg=settings.window_azimuth_deg,
+        )
+
+    @callback
+    def async_decide_soon(self) -> None:
+        self._shared.scheduler.async_decide_soon([self.id])
+
+    @callback
+    def async_choose(self, choices: Choices) -> None:
+        self.choices, store = choices, self._shared.stores.choices
+        store.async_save(StoredChoices({**store.value.rooms, self.id: choices}), within=1)
+        self.spec = self.spec_at(time.time())
+        self.async_update_listeners()
+        self.async_decide_soon()
+
+    @callback
+    def async_choose_band(self, band: Band) -> None:
+        comfort, time_zone = self.settings.comfort, self.spec.place.time_zone
+        self.async_choose(self.choices.with_band(band, comfort, time.time(), time_zone))
+
+    @callback
+    def async_use_model(self, model: RoomModel) -> None:
+        self.model, store = model, self._shared.stores.models
+        store.async_save(StoredModels({**store.value.rooms, self.id: model}), within=60)
+        self.async_decide_soon()
+
+    async def async_add_history(self, log: Table) -> None:
+        """Fill in the log's past, and learn from it."""
+        await self.stored_log.async_merge(log)
+        await self.async_refit()
+
+    async def async_refit(self) -> None:
+        async with self._fitting:
+            start, spec, log = self.model, self.spec_at(time.time()), self.log
+            model = await self.hass.async_add_executor_job(
+                lambda: fit_room(spec, self.virtual.trusted(self.id, log), start)
+            )
+            # A trained model is not given up for a few hours of log, nor one installed meanwhile.
+            if self.model is start and not model.days < FEW_DAYS <= start.days:
+                self.async_use_model(model)
+
+    async def async_read(self) -> Reading:
+        """Take a reading, and log the quarter hour that it may end."""
+        now = float(int(time.time()))  # Home Assistant fires timers a random fraction late
+        reading = await self.virtual.async_complete(self.id, self.sources.reading(now))
+        self.reading = self.devices.read(replace(reading, comfort_off=self.choices.comfort_off))
+        if finished := self._sampler.add(self.reading):
+            row = await self.hass.async_add_executor_job(log_of, finished, self.spec.sources)
+            await self.stored_log.async_append(row)
+        return self.reading
+
+    async def _async_update_data(self) -> Decision:
+        async with self._shared.deciding:
+            try:
+                decision = await self._async_decide()
+            except Exception as error:
+                if self.last_update_success:
+                    _LOGGER.exception("Cannot decide for %s", self.name)
+                async_set_notice(self.hass, "room_fault", self.id, True, room=self.name)
+                self.devices.let_go()
+                raise UpdateFailed(error) from error
+        async_set_notice(self.hass, "room_fault", self.id, False)
+        for notice in Notice:
+            async_set_notice(self.hass, notice, self.id, notice in decision.notices, room=self.name)
+        return decision
+
+    async def _async_decide(self) -> Decision:
+        shared = self._shared
+        self.spec = spec = self.spec_at(time.time())
+        self.sources.wind_limit = spec.blind.wind_limit if spec.blind else None
+        reading = await self.async_read()
+        self.outlook = outlook = self.sources.outlook(reading.time)
+        may_prompt = shared.announcer.may_prompt(reading.time)
+        decision, memory = await self.hass.async_add_executor_job(
+            self._decide, spec, reading, outlook, may_prompt
+        )
+        self.sources.report(reading, decision.plan)
+        self.devices.apply(decision, reading, spec.comfort)
+        about = {"room": self.name, "room_id": self.id, "device_id": self.device_id}
+        shared.announcer.async_announce(decision, reading.time, about)
+        self.proposals_made += decision.proposal_kept is not None
+        self.proposals_kept += bool(decision.proposal_kept)
+        self._async_remember(memory)
+        return decision
+
+    def _decide(
+        self, spec: RoomSpec, reading: Reading, outlook: Table, may_prompt: bool
+    ) -> tuple[Decision, Memory]:
+        parts: Any = (spec, self.model, self.policy)
+        if self._controller is None or self._controller[:3] != parts:
+            self._controller = (*parts, RoomController(*parts))
+        return self._controller[3].decide(
+            reading, self.log, outlook, self.memory, may_prompt=may_prompt
+        )
+
+    @callback
+    def _async_remember(self, memory: Memory) -> None:
+        before, self.memory, store = self.memory, memory, self._shared.stores.memory
+        # A crash must not lose a run timer, or an "open" that still needs its "close".
+        pressing = (before.runs, before.asked) != (memory.runs, memory.asked)
+        rooms = {**store.value.rooms, self.id: memory}
+        store.async_save(
+            StoredMemory(rooms, self._shared.announcer.prompts), within=30 if pressing else HOUR
+        )

@@ -1,0 +1,123 @@
+"""The exchange with the trainer: the site that goes out, and the bundle that comes back."""
+
+import asyncio
+from collections.abc import Mapping
+
+from homeassistant.core import HomeAssistant, callback
+from homeassistant.exceptions import HomeAssistantError
+
+from .engine.smart_climate_engine.bundle import Bundle, RoomBundle, read_bundle
+from .engine.smart_climate_engine.control.controller import RoomController
+from .engine.smart_climate_engine.control.memory import Memory
+from .engine.smart_climate_engine.errors import InputError
+from .engine.smart_climate_engine.room.model import RoomModel
+from .engine.smart_climate_engine.site import RoomHistory, Site, write_site
+from .room import FEW_DAYS, Room, Shared
+from .storage.files import async_set_aside, write_whole
+from .usage import UsageForecast
+
+
+class Training:
+    def __init__(
+        self, hass: HomeAssistant, rooms: Mapping[str, Room], shared: Shared, usage: UsageForecast
+    ) -> None:
+        self._hass, self._rooms, self._shared, self._usage = hass, rooms, shared, usage
+        self._path = shared.stores.folder / "bundle.zip"
+        self._installing = asyncio.Lock()
+        self.bundle: Bundle | None = None
+
+    async def async_export(self) -> bytes:
+        virtual, place = self._shared.virtual, self._shared.sources.place
+        specs = {room.id: room.lasting_spec for room in self._rooms.values()}
+        logs = {room.id: await room.stored_log.async_whole() for room in self._rooms.values()}
+        sensors, energy = await virtual.async_history(logs), await self._usage.async_history()
+
+        def write() -> bytes:
+            rooms = {
+                room_id: RoomHistory(spec=specs[room_id], log=virtual.trusted(room_id, log))
+                for room_id, log in logs.items()
+            }
+            return write_site(Site(place=place, rooms=rooms, sensors=sensors, energy=energy))
+
+        return await self._hass.async_add_executor_job(write)
+
+    async def async_load(self) -> None:
+        """Take up the stored bundle, if there is one."""
+        try:
+            data = await self._hass.async_add_executor_job(self._path.read_bytes)
+            self._async_use(await self._hass.async_add_executor_job(read_bundle, data))
+        except FileNotFoundError:
+            return
+        except (InputError, OSError) as error:
+            await async_set_aside(self._hass, self._path, error)
+
+    async def async_install(self, data: bytes) -> list[str]:
+        """Check a bundle whole, then store and use it. Returns the names of the parts taken."""
+        async with self._installing:
+            bundle = await self._hass.async_add_executor_job(read_bundle, data)
+            matched = self._matched(bundle)
+            taken = [room.name for room in matched]
+            taken += ["virtual sensors"] * bool(bundle.sensors)
+            taken += ["energy forecast"] * bool(bundle.energy)
+            if not taken:
+                raise InputError(self._nothing_matches(bundle))
+            for room, trained in matched.items():
+                await self._hass.async_add_executor_job(_try_out, room, trained)
+            try:
+                await self._hass.async_add_executor_job(write_whole, self._path, data)
+            except (OSError, HomeAssistantError) as error:
+                raise InputError(
+                    f"The bundle cannot be stored ({error}). Free some disk space and try again."
+                ) from error
+            self._async_use(bundle)
+        return taken
+
+    @callback
+    def _async_use(self, bundle: Bundle) -> None:
+        self.bundle, matched = bundle, self._matched(bundle)
+        self._shared.virtual.use_bundle(bundle.sensors)
+        self._usage.set_model(bundle.energy)
+        for room in self._rooms.values():
+            trained = matched.get(room)
+            room.policy = trained.policy if trained else None
+            if trained and _is_better(trained.model, room.model):
+                room.async_use_model(trained.model)
+
+    def _matched(self, bundle: Bundle) -> dict[Room, RoomBundle]:
+        """By id or, for rooms from a site file, by name."""
+        by_name = {
+            name.strip().casefold(): trained
+            for key, trained in bundle.rooms.items()
+            if key not in self._rooms
+            for name in (key, trained.name)
+        }
+        found = {
+            room: bundle.rooms.get(room.id) or by_name.get(room.name.strip().casefold())
+            for room in self._rooms.values()
+        }
+        return {room: trained for room, trained in found.items() if trained}
+
+    def _nothing_matches(self, bundle: Bundle) -> str:
+        theirs = ", ".join(trained.name or key for key, trained in bundle.rooms.items())
+        ours = ", ".join(room.name for room in self._rooms.values())
+        return (
+            f"Nothing in this bundle is for this home: it has the rooms [{theirs}], and the home "
+            f"has [{ours}]. Train on this home's export, or use the same names in the site file."
+        )
+
+
+def _is_better(trained: RoomModel, own: RoomModel) -> bool:
+    return trained.fitted_until >= own.fitted_until or own.days < min(FEW_DAYS, trained.days)
+
+
+def _try_out(room: Room, trained: RoomBundle) -> None:
+    """Make one decision, which goes nowhere, with what the bundle has for a room."""
+    try:
+        controller = RoomController(room.spec, trained.model, trained.policy)
+        if room.reading and room.outlook:
+            controller.decide(room.reading, room.log, room.outlook, Memory())
+    except Exception as error:
+        raise InputError(
+            f"The bundle's models for {room.name} do not run ({error}). Train again with the "
+            "trainer of the same version as the integration."
+        ) from error

@@ -1,0 +1,180 @@
+"""The log and the stores, through crashes, damage and a full disk."""
+
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+from pytest_homeassistant_custom_component.components.recorder.common import (
+    async_wait_recording_done,
+)
+
+from custom_components.smart_climate_opt.engine.smart_climate_engine.room.log import COLUMNS
+from custom_components.smart_climate_opt.engine.smart_climate_engine.table import Table
+from custom_components.smart_climate_opt.storage import log_format
+from custom_components.smart_climate_opt.storage.room_log import MAX_ROWS, RoomLog
+from tests.integration.support.study import past_log, running, set_up_study
+
+ROW_BYTES = 4 * (len(COLUMNS) + 2)
+
+
+def log_path(home):
+    return Path(home.hass.config.path(".storage/smart_climate_opt/home/study.log"))
+
+
+async def opened(home):
+    log = RoomLog(home.hass, log_path(home))
+    await log.async_load()
+    return log
+
+
+async def test_a_row_holds_means_over_the_quarter_hour_and_downtime_stays_a_gap(home):
+    await set_up_study(home, hvac_power=home.set("sensor.power", 0, "power"))
+    await home.advance_to(10, 20)
+    home.set("sensor.power", 900)
+    await home.advance_to(10, 25)
+    home.set("sensor.power", 0)
+    await home.advance_to(10, 31)
+    assert running(home).log["hvac_power"] == pytest.approx([0, 300], abs=3)
+
+    await home.restart(down_seconds=3600)
+    await home.advance_to(11, 46)
+
+    assert np.isnan(running(home).log["temperature"]).tolist() == [0, 0, 1, 1, 1, 1, 0]
+
+
+async def test_a_kill_at_any_byte_of_a_write_loses_only_that_row(home):
+    await (await opened(home)).async_merge(past_log(home, days=1))
+    whole = log_path(home).read_bytes()
+
+    for written in range(ROW_BYTES):
+        rows, damage = log_format.decode(whole[: len(whole) - ROW_BYTES + written])
+        assert (len(rows), damage) == (95, None)
+
+    log_path(home).write_bytes(whole[:-9])
+    log = await opened(home)
+    for _ in range(2):
+        await home.advance(minutes=15)
+        await log.async_append(past_log(home, days=1 / 96))
+    assert np.isnan((await opened(home)).recent["temperature"]).nonzero()[0].tolist() == [95]
+    assert home.notices == []
+
+
+@pytest.mark.parametrize(
+    ("damage", "rows_left"),
+    [
+        (lambda data: data[: -50 * ROW_BYTES] + bytes(ROW_BYTES) + data[-49 * ROW_BYTES :], 95),
+        (lambda data: b"\xff" * 5000, 0),
+        (lambda data: b"", 0),
+        (lambda data: data.replace(b'"version": 1', b'"version": 2'), 0),
+    ],
+)
+async def test_a_damaged_log_is_kept_and_the_room_runs(home, damage, rows_left):
+    await (await opened(home)).async_merge(past_log(home, days=1))
+    damaged = damage(log_path(home).read_bytes())
+    log_path(home).write_bytes(damaged)
+
+    valve = await set_up_study(home)
+
+    assert valve.target_temperature >= 20
+    assert home.notices == ["damaged_file"]
+    assert [path.read_bytes() for path in log_path(home).parent.glob("*damaged*")] == [damaged]
+    assert np.isfinite((await opened(home)).recent["temperature"]).sum() == rows_left
+
+
+@pytest.mark.parametrize(
+    "name", ["choices", "models", "memory", "devices", "sources", "virtual", "usage"]
+)
+async def test_a_damaged_store_is_kept_and_the_room_runs(home, hass_storage, name):
+    key = f"smart_climate_opt.{name}"
+    hass_storage[key] = {"version": 1, "key": key, "data": ["not", "a", "document"]}
+    path = Path(home.hass.config.path(".storage", key))
+    path.parent.mkdir()
+    path.write_text("as it was")
+
+    valve = await set_up_study(home)
+
+    assert valve.target_temperature >= 20
+    assert home.notices == ["damaged_file"]
+    assert [kept.read_text() for kept in path.parent.glob(f"{key}.damaged*")] == ["as it was"]
+
+
+async def test_a_full_disk_is_reported_and_the_rows_are_written_later(home, caplog):
+    await set_up_study(home)
+    await home.advance(minutes=15)
+    open_file = Path.open
+
+    def full(path, mode="r", *args, **kwargs):
+        if "a" in mode:
+            raise OSError("No space left on device")
+        return open_file(path, mode, *args, **kwargs)
+
+    with patch.object(Path, "open", full), patch("os.rename", side_effect=OSError):
+        await home.advance(minutes=45)
+    assert home.notices == ["cannot_write"]
+    assert home.state("status", "Study").state != "unavailable"
+    assert caplog.text.count("Cannot write") == 1
+
+    await home.advance(minutes=15)
+    assert home.notices == []
+    assert np.isfinite((await opened(home)).recent["temperature"]).sum() == 5
+
+
+async def test_the_file_is_cut_back_to_a_year_and_memory_holds_six_weeks(home):
+    log_path(home).parent.mkdir(parents=True)
+    longest = log_format.encode(log_format.rows_of(past_log(home, days=MAX_ROWS / 96)))
+    log_path(home).write_bytes(longest)
+    log = await opened(home)
+
+    await home.advance(minutes=15)
+    await log.async_append(past_log(home, days=1 / 96))
+
+    assert len(longest) < 10e6
+    assert len(log_format.decode(log_path(home).read_bytes())[0]) == 366 * 96
+    assert (len(log.recent), len(await log.async_whole())) == (42 * 96, 366 * 96)
+
+
+async def test_history_fills_gaps_and_replaces_nothing(home):
+    log = await opened(home)
+    await log.async_merge(past_log(home, days=1, temperature=20))
+    await log.async_merge(past_log(home, days=2, temperature=10))
+
+    assert log.recent["temperature"].reshape(2, 96).mean(axis=1) == pytest.approx([10, 20])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_any_table_comes_back_from_its_bytes(seed):
+    random = np.random.default_rng(seed)
+    values = random.normal(0, 100, (len(COLUMNS), 50)).astype(np.float32).astype(float)
+    values[random.random(values.shape) < 0.4] = np.nan
+    values[:, random.integers(1, 49, 10)] = np.nan
+    table = Table(900 * 2_000_000, 900, dict(zip(COLUMNS, values, strict=True)))
+
+    rows, damage = log_format.decode(log_format.encode(log_format.rows_of(table)))
+    back = log_format.table_of(rows, table.end - 1, 1000)
+
+    assert (back.start, damage) == (table.start, None)
+    np.testing.assert_array_equal([back[name] for name in COLUMNS], values)
+
+
+def test_columns_are_found_by_name():
+    table = Table(900, 900, {"temperature": np.array([21.0])})
+    data = log_format.encode(log_format.rows_of(table))
+    other_columns = data.replace(b'"co2"', b'"gone"').replace(b'"temperature"', b'"co2"')
+
+    back = log_format.table_of(log_format.decode(other_columns)[0], 900, 10)
+
+    assert back["co2"] == [21]
+    assert np.isnan(back["temperature"])
+
+
+async def test_a_new_room_learns_from_the_recorder_at_once(recorded_home):
+    home = recorded_home
+    for hour in range(12):
+        home.set("sensor.study_temperature", 19 + hour % 3 / 10, "temperature")
+        await home.advance(hours=1)
+    await async_wait_recording_done(home.hass)
+
+    await set_up_study(home)
+
+    assert running(home).model.days == pytest.approx(0.5, abs=0.05)
