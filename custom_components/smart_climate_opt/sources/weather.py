@@ -34,6 +34,7 @@ from .units import HUMIDITY, OUTDOOR_TEMPERATURE, state_of
 
 COLUMNS = ("outdoor_temperature", "outdoor_humidity", "cloud_coverage", "precipitation")
 _STEPS = 8 * STEPS_PER_DAY
+_USUAL_DAILY_RANGE = 7.0  # K, for a provider that gives only the highs
 _KINDS = {  # the finer goes first
     "hourly": WeatherEntityFeature.FORECAST_HOURLY,
     "twice_daily": WeatherEntityFeature.FORECAST_TWICE_DAILY,
@@ -127,6 +128,8 @@ def _from_extremes(rows: _Rows, units: Mapping[str, Any], start: int) -> dict[st
         daytime = row.get("is_daytime")
         if daytime is None:
             day = _day_meant(moment)
+            if low is None and high is not None:
+                low = high - _USUAL_DAILY_RANGE
             extremes |= {_at(day, COLDEST_HOUR): low, _at(day, WARMEST_HOUR): high}
             spans.append((_at(day, 0), _at(day + timedelta(days=1), 0)))
         elif daytime:

@@ -52,7 +52,7 @@ async def test_an_hourly_forecast_keeps_its_values_at_its_own_times(home, source
 @pytest.mark.parametrize("start", [datetime(2027, 1, 12, 4, 1, tzinfo=ZoneInfo("America/Denver"))])
 @pytest.mark.parametrize("marks", ["local midnight", "midnight UTC", "day and night"])
 async def test_highs_and_lows_become_a_daily_curve(home, sources, marks):
-    days = [(0, 8, -2), (1, 12, 0), (2, 6, 1)]
+    days = [(0, 8, -2), (1, 12, 0), (2, 6, None)]
     if marks == "day and night":
         feature = Feature.FORECAST_TWICE_DAILY
         forecast = [row(local(6, days=d), high, is_daytime=True) for d, high, _ in days]

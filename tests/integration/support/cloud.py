@@ -14,6 +14,7 @@ from homeassistant.components.application_credentials import (
     async_import_client_credential,
 )
 from homeassistant.config_entries import ConfigSubentryData
+from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 from homeassistant.setup import async_setup_component
 from homeassistant.util import dt as dt_util
@@ -107,7 +108,7 @@ class Cloud:
         return self._sensor("easyenergy", f"{entry.entry_id}_today_energy_usage_current_hour_price")
 
     async def tibber(self):
-        """The price sensor of the second of two homes. The first costs twice as much."""
+        """The price sensor of the cheaper of two homes, which has a Pulse."""
         homes = [self._tibber_home("Cabin", 2), self._tibber_home("Flat", 1)]
         client = AsyncMock(get_homes=MagicMock(return_value=homes))
         client.data_api.get_all_devices.return_value = {}
@@ -119,7 +120,10 @@ class Cloud:
         )
         token = {"access_token": "made-up", "expires_at": 4e9}
         await self._set_up("tibber", data={"auth_implementation": "tibber", "token": token})
-        return self._sensor("tibber", "Flat")
+        sensor = self._sensor("tibber", "Flat")
+        device_id = er.async_get(self._hass).async_get(sensor).device_id
+        dr.async_get(self._hass).async_update_device(device_id, name="Tibber Pulse Flat")
+        return sensor
 
     async def forecast_solar(self, wh_period):
         """The config entry's id."""

@@ -56,9 +56,10 @@ async def _tibber(request: Request, day: date) -> list[Any]:
     if len(homes) == 1:
         return list(*homes.values())
     device = dr.async_get(request.hass).async_get(request.sensor.device_id or "")
-    name = device.name if device else None
-    # The answer names a home by its nickname, or None; the device then has its address.
-    return list(homes[name if name in homes else None])
+    # The answer names a home by its nickname, or None. A Pulse puts its model before the device's.
+    name = f" {device and device.name}"
+    nicknames = [nickname for nickname in homes if nickname and name.endswith(f" {nickname}")]
+    return list(homes[max(nicknames, key=len, default=None)])
 
 
 async def _energy_zero(request: Request, day: date) -> list[Any]:

@@ -13,6 +13,8 @@ from .actions import PROVIDERS, Provider
 from .money import STATED_SCALES, scale_of
 from .rows import lists_of, price_of
 
+_CORE_NORD_POOL = re.compile(r"[A-Z0-9]+-")
+_VAT_RATE = re.compile(r"_0\d*[1-9]\d*$")
 _OCTOPUS_RATES = re.compile(r"(.*)_(?:previous|current|next)_day_rates")
 _AMBER_CHANNELS = ("feed_in", "controlled_load")
 
@@ -50,11 +52,11 @@ def _letters(text: str) -> str:
 
 
 def _nord_pool(choice: _Choice) -> Origin:
-    # The custom integration of the same name ends its unique id with its rate of VAT.
     unique_id = choice.sensor.unique_id
-    if unique_id.startswith("nordpool_"):
-        return choice.itself(has_vat=bool(unique_id.rpartition("_")[2].strip("0")))
-    return _through_action(choice)
+    if _CORE_NORD_POOL.match(unique_id):
+        return _through_action(choice)
+    # The custom integration of the same name ends its unique id with its rate of VAT.
+    return choice.itself(has_vat=bool(_VAT_RATE.search(unique_id)))
 
 
 def _through_action(choice: _Choice) -> Origin:
