@@ -103,11 +103,6 @@ class Quantity:
         """An entity's present value."""
         return self.of(hass, state_of(hass, entity_id))
 
-    @property
-    def statistics_units(self) -> dict[str, str] | None:
-        """The `units` with which the recorder's statistics come in this quantity's unit."""
-        return {self.converter.UNIT_CLASS: self.unit} if self.converter and self.unit else None
-
     def _system_unit(self, hass: HomeAssistant) -> str | None:
         if self.converter is TemperatureConverter:
             return hass.config.units.temperature_unit

@@ -13,9 +13,11 @@ from pytest_homeassistant_custom_component.components.recorder.common import (
 )
 
 from custom_components.smart_climate_opt.engine.smart_climate_engine.room.reading import LevelState
-from custom_components.smart_climate_opt.settings import PriceSettings
+from custom_components.smart_climate_opt.engine.smart_climate_engine.room.spec import SourceKind
+from custom_components.smart_climate_opt.settings import PriceSettings, RoomSettings, SourceSettings
 from custom_components.smart_climate_opt.sources import history
 from custom_components.smart_climate_opt.sources.seed import async_seed_log
+from simulation.devices import Thermostat
 from tests.integration.support.sources import local, now
 
 
@@ -118,3 +120,21 @@ async def test_a_chattering_sensor_is_cut_off_and_not_held(recorded_home, source
     log = await seed(recorded_home, sources.room(temperature="sensor.t"))
 
     assert np.isnan(log["temperature"]).tolist() == [False, True, True, True]
+
+
+async def test_a_new_room_with_only_a_thermostat_starts_with_its_past(recorded_home):
+    home, valve = recorded_home, Thermostat("Valve", current_temperature=18, hvac_action="heating")
+    await home.add(valve)
+    await home.advance_to(11)
+    valve.report(current_temperature=20, target_temperature=17, hvac_action="idle")
+    await home.advance_to(12, 5)
+    await async_wait_recording_done(home.hass)
+
+    radiator = {valve.entity_id: SourceSettings(kind=SourceKind.FUEL)}
+    await home.set_up({"Study": RoomSettings(thermostats=(valve.entity_id,), sources=radiator)})
+    await home.advance(60)
+
+    log = home.entry.runtime_data.rooms["study"].log
+    assert rows(log, "device_temperature", local(10, 45), 3) == [18, 20, 20]
+    assert rows(log, "fuel_setpoint", local(10, 45), 3) == [20, 20, 17]
+    assert rows(log, "fuel_action", local(10, 45), 3) == [1, 1, 0]
