@@ -73,7 +73,11 @@ class Rows(Input):
     @override
     def store(self, hass: HomeAssistant, shown: list[Document]) -> list[Document]:
         return [
-            {f.name: f.input.store(hass, row[f.name]) for f in self.fields if f.name in row}
+            {
+                f.name: f.input.store(hass, row[f.name])
+                for f in self.fields
+                if _is_given(row, f.name)
+            }
             for row in shown
         ]
 
@@ -115,6 +119,11 @@ class Form:
             for field in self.sections[name]:
                 field.store(hass, edited, answers[name].get(field.name))
         return edited
+
+
+def _is_given(row: Document, name: str) -> bool:
+    """A list with nothing ticked counts as cleared, but 0 does not."""
+    return row.get(name, []) != []
 
 
 def entity_names(hass: HomeAssistant, entity_ids: Iterable[str | None]) -> list[str]:

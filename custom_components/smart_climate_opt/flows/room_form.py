@@ -35,6 +35,7 @@ _PREFERENCE = (
 ROOM_FORM = Form(
     fields=(Field("name", TEXT, required=True),),
     sections={
+        "heating": (Field("sources", Rows("heat_source", _HEAT_SOURCE)),),
         "devices": (
             Field("thermostats", entity("climate", multiple=True)),
             Field("lights", entity("light", multiple=True)),
@@ -66,7 +67,6 @@ ROOM_FORM = Form(
             Field("hold_minutes", Number(5, 24 * 60, "min")),
         ),
         "occupants": (Field("comfort.preferences", Rows("preference", _PREFERENCE)),),
-        "heating": (Field("sources", Rows("heat_source", _HEAT_SOURCE)),),
         "airing": (
             Field("windows", _CONTACTS),
             Field("doors", _CONTACTS),
