@@ -47,9 +47,8 @@ def advise(
     if wanted_open == situation.is_open(opening):
         # Seen shut, it is owed no "close" any more, unless the "open" may yet be followed.
         settled = seen and not wanted_open and waited > _REMIND_AFTER
-        return Advice(), replace(
-            asked, move=Move.NONE, reason=None, last=Move.NONE if settled else asked.last
-        )
+        done = replace(asked, move=Move.NONE, reason=None)
+        return Advice(), replace(done, last=Move.NONE, opened_for=None) if settled else done
     move = Move.OPEN if wanted_open else Move.CLOSE
     owed = move is Move.CLOSE and asked.last is Move.OPEN
     if owed and waited < _SHORTEST_AIRING and reason is not AdviceReason.RAIN:
@@ -58,6 +57,7 @@ def advise(
     welcome = situation.can_ask and situation.may_prompt and _prompts_left(situation) >= 1
     due = not repeats or (repeats < _MOST_PROMPTS_FOR_ONE_ADVICE and waited > _REMIND_AFTER)
     if owed or (welcome and due):
-        asked = Asked(move=move, reason=reason, at=now, prompts=repeats + 1, last=move)
+        asked = replace(asked, move=move, reason=reason, at=now, prompts=repeats + 1, last=move)
+        asked = replace(asked, opened_for=reason) if wanted_open else asked
         return Advice(move=move, reason=reason, prompt=True), asked
     return Advice(move=move, reason=reason), replace(asked, move=move, reason=reason)

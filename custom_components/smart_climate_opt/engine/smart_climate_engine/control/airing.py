@@ -1,4 +1,9 @@
-"""What opening the door or the window would do for the air, in money."""
+"""What opening the door or the window is worth.
+
+An opening can only change while someone is there to ask, so a door that is left open at five may
+cost heat all night. Dynamic programming over who is in, what is open and how stale the air is
+prices that, together with the prompts still to come.
+"""
 
 from typing import NamedTuple
 
@@ -7,26 +12,32 @@ import numpy as np
 from ..air import OUTDOOR_CO2, relative_humidity, vapour_pressure
 from ..arrays import Floats, fill
 from ..clock import STEPS_PER_HOUR
-from ..room.model import Room
 from ..room.occupancy import presence
 from ..room.reading import Reading
 from ..room.ventilation import air_changes, diluted, draught, staleness
-from ..table import Table
 from . import prices
-from .future import Future, known
+from .future import fade, known
+from .planner import Plan, outside
+from .situation import Situation
 
+_STEPS = 72  # from one evening to the next working morning
+_LEVELS = np.r_[np.linspace(0, 1.6, 21), 1.8, 2.1, 2.5, 3, 4, 6]  # of the excess that is allowed
+_DOOR, _WINDOW = np.array([0, 1, 0, 1]), np.array([0, 0, 1, 1])  # the four ways to stand
+_PROMPTS = abs(_DOOR[:, None] - _DOOR) + abs(_WINDOW[:, None] - _WINDOW)
+_ADVICE_FOLLOWED = 0.65
 _RECENT_STEPS = 4
 _DOUBT_PPM = 40.0
 _DRY_ENOUGH = 55.0  # %: outdoor air below this at room temperature harms no room
 
 
 class Airing(NamedTuple):
-    """Money gained by opening, for as long as each would stay open."""
+    """Money gained by opening: in this step's heat, and in air and all that comes later."""
 
-    door: float = 0.0
-    window: float = 0.0
-    overlap: float = 0.0
-    drying: float = 0.0  # the window's part that is for humidity
+    door_value: float
+    window_value: float
+    door_air: float = 0.0
+    window_air: float = 0.0
+    both_air: float = 0.0
 
 
 def outdoor_humidity_inside(reading: Reading, air: float) -> float:
@@ -36,59 +47,113 @@ def outdoor_humidity_inside(reading: Reading, air: float) -> float:
 
 
 def lets_in_damp(reading: Reading, air: float) -> bool:
-    incoming = outdoor_humidity_inside(reading, air)
-    return incoming > max(reading.humidity or 100, _DRY_ENOUGH)
+    return outdoor_humidity_inside(reading, air) > max(reading.humidity or 100, _DRY_ENOUGH)
 
 
-def airing(
-    room: Room,
-    reading: Reading,
-    log: Table,
-    future: Future,
-    air: float,
-    lasts: tuple[Floats, Floats],
-) -> Airing:
-    """`lasts` is the chance, step by step, that the door and the window still stand as advised."""
-    spec, p = room.spec, room.parameters
-    flow = draught(air, future.outdoor[0])
-    price = spec.weights.air * prices.STEP_HOURS
-    incoming = outdoor_humidity_inside(reading, air)
-    excess = known(reading.humidity) - spec.comfort.humidity_max
-    removed = (known(reading.humidity) - incoming) * -np.expm1(-air_changes(p, flow, 0))
-    drying = (
-        price
-        * prices.DAMP_HOUR
-        * lasts[1].sum()
-        * float(np.nan_to_num(np.clip(removed, 0, max(excess, 0))))
+def present_staleness(situation: Situation) -> float:
+    """NaN without a CO₂ or VOC reading."""
+    room, reading = situation.room, situation.reading
+    return float(staleness(room.spec, room.model.voc_limit, known(reading.co2), known(reading.voc)))
+
+
+def opening_watts(situation: Situation, plan: Plan) -> tuple[Floats, Floats]:
+    """W that an open door and an open window bring in, along the plan."""
+    future, p = situation.future, situation.room.parameters
+    flow = draught(plan.air, future.outdoor)
+    door_w = p["door_conductance"] * (future.hall - plan.air)
+    return door_w, p["window_conductance"] * flow * (future.outdoor - plan.air)
+
+
+def airing(situation: Situation, plan: Plan, prompt_price: float) -> Airing:
+    future, spec = situation.future, situation.room.spec
+    door_w, window_w = opening_watts(situation, plan)
+    door = plan.air_value * door_w - plan.hall_price * np.maximum(future.season * door_w, 0)
+    window = plan.air_value * window_w
+    if not situation.can_ask:
+        return Airing(door[0], window[0])
+    # With the window open the plant pauses, so the air leaves the plan. The objective itself
+    # counts that for the first step.
+    drift = plan.response.to_air[0] * window_w - plan.response.to_air[0] * plan.heat
+    low, high, _ = future.wanted
+    worse = outside(plan.air + drift, low, high) - outside(plan.air, low, high)
+    chill = spec.weights.temperature * prices.KELVIN_HOUR * prices.STEP_HOURS * np.maximum(worse, 0)
+    gains = np.array([door, window - chill])
+    gains[:, 0] = 0
+    gains[1] += _drying(situation) * fade(4)
+    shut, by_door, by_window, both = _costs_to_go(situation, gains, prompt_price)
+    overlap = shut - by_door - by_window + both
+    return Airing(door[0], window[0], shut - by_door, shut - by_window, overlap)
+
+
+def _drying(situation: Situation) -> float:
+    """Money for the damp that an open window takes out in a step, which stays out for hours."""
+    reading, spec, air = situation.reading, situation.room.spec, situation.air
+    changes = air_changes(situation.room.parameters, draught(air, situation.future.outdoor[0]), 0)
+    removed = (known(reading.humidity) - outdoor_humidity_inside(reading, air)) * -np.expm1(
+        -changes
     )
-    drying *= excess > 0
-
-    ppm = float(staleness(spec, room.model.voc_limit, known(reading.co2), known(reading.voc)))
-    if np.isnan(ppm):
-        return Airing(window=drying, drying=drying)
-    breath = p["breath"] / STEPS_PER_HOUR
-    steps = np.arange(len(future.awake))
-    added = (breath + (_recent_breath(room, log, breath) - breath) * 0.9**steps) * future.occupancy
-    watched = np.minimum.accumulate(future.awake)
-    # Rows: all shut, the door open, the window open, both open.
-    changes = air_changes(p, np.c_[[0, 0, 1, 1]] * flow * watched, np.c_[[0, 1, 0, 1]])
-    left = np.exp(-np.minimum(changes.cumsum(axis=1), 200))
-    gained = diluted(OUTDOOR_CO2, changes, added) - OUTDOOR_CO2
-    course = OUTDOOR_CO2 + left * (ppm - OUTDOOR_CO2 + (gained / left).cumsum(axis=1))
-    stale = _DOUBT_PPM * np.logaddexp(0, (course - spec.comfort.co2_max) / _DOUBT_PPM)
-    shut, door, window, both = price * prices.PPM_HOUR * stale * future.occupancy
-    by_door, by_window = float(lasts[0] @ (shut - door)), float(lasts[1] @ (shut - window))
-    overlap = by_window - float(lasts[1] @ (door - both))
-    return Airing(by_door, by_window + drying, overlap, drying)
+    excess = known(reading.humidity) - spec.comfort.humidity_max
+    return (
+        spec.weights.air * prices.DAMP_PERCENT * min(removed, excess)
+        if removed > 0 and excess > 0
+        else 0.0
+    )
 
 
-def _recent_breath(room: Room, log: Table, usual: float) -> float:
+def _costs_to_go(situation: Situation, gains: Floats, prompt_price: float) -> list[float]:
+    """For each way to stand in this step, the least expected cost of the hours ahead.
+
+    The axes of `later` are: someone is in, the way to stand, and the level of staleness.
+    """
+    room, future, ppm = situation.room, situation.future, present_staleness(situation)
+    limit = room.spec.comfort.co2_max
+    levels = OUTDOOR_CO2 + max(limit - OUTDOOR_CO2, 100) * _LEVELS
+    price = 0 if np.isnan(ppm) else room.spec.weights.air * prices.PPM_HOUR * prices.STEP_HOURS
+    stale = price * _DOUBT_PPM * np.logaddexp(0, (levels - limit) / _DOUBT_PPM)
+    moves = _moves(situation, levels)
+    staleness_cost = (moves @ stale) * np.array([0, 1])[:, None, None]
+    heat_cost = -(np.outer(gains[0], _DOOR) + np.outer(gains[1], _WINDOW))[:, :, None]
+    lacking = _DOOR * (not room.spec.has_door) + _WINDOW * (not _window_helps(situation))
+    asking = (prompt_price * _PROMPTS + 1e3 * (_PROMPTS > 0) * lacking)[:, :, None]
+    comings = future.comings_and_goings()
+    later = np.zeros((2, 4, len(levels)))
+    for step in range(_STEPS - 1, -1, -1):
+        expected = (comings[step] @ later.reshape(2, -1)).reshape(*later.shape, 1)
+        later = (moves @ expected)[..., 0] + staleness_cost + heat_cost[step]
+        if step == 0:
+            break
+        later[0, 2:] = later[0, :2]  # people shut a window when they leave or go to sleep
+        if future.asleep[step]:
+            later[1, 2:] = later[1, :2]
+        else:
+            best = (asking + _ADVICE_FOLLOWED * later[1]).min(axis=1)
+            later[1] = best + (1 - _ADVICE_FOLLOWED) * later[1]
+    return [float(np.interp(np.nan_to_num(ppm), levels, costs)) for costs in later[1]]
+
+
+def _window_helps(situation: Situation) -> bool:
+    reading = situation.reading
+    unfit = reading.raining or lets_in_damp(reading, situation.air)
+    return situation.room.spec.has_window and not unfit
+
+
+def _moves(situation: Situation, levels: Floats) -> Floats:
+    """For each state, how the next step's staleness is shared between the levels."""
+    flow = draught(situation.air, situation.future.outdoor[0])
+    changes = air_changes(situation.room.parameters, _WINDOW * flow, _DOOR)[:, None]
+    breath = np.array([0, _recent_breath(situation)])[:, None, None]
+    places = np.arange(len(levels))
+    reached = np.interp(diluted(levels, changes, breath), levels, places)
+    return np.asarray(np.maximum(1 - abs(reached[..., None] - places), 0))
+
+
+def _recent_breath(situation: Situation) -> float:
     """The ppm a step that those in the room now add: there may be more or fewer than usual."""
-    log = log.tail(_RECENT_STEPS + 1)
+    room, log = situation.room, situation.log.tail(_RECENT_STEPS + 1)
     ppm = staleness(room.spec, room.model.voc_limit, log["co2"], log["voc"])
-    changes = air_changes(room.parameters, fill(log["window_open"], 0), fill(log["door_open"], 0))[
-        1:
-    ]
+    window, door = fill(log["window_open"], 0), fill(log["door_open"], 0)
+    changes = air_changes(room.parameters, window, door)[1:]
     seen = (ppm[1:] - diluted(ppm[:-1], changes, 0)) * changes / -np.expm1(-changes)
     seen = seen[(fill(presence(log), 1)[1:] > 0.9) & ~np.isnan(seen)]
-    return max(float(seen.sum() + usual) / (len(seen) + 1), 0.0)
+    usual = room.parameters["breath"] / STEPS_PER_HOUR
+    return max(float(seen.sum() + 2 * usual) / (len(seen) + 2), 0.0)

@@ -51,7 +51,7 @@ class RoomController:
         estimate = self._tracker.now(log, reading, future)
         situation = Situation(self.room, reading, log, future, estimate, memory, may_prompt)
         plan = self._planner.plan(future, estimate, situation.openings, situation.running)
-        scenario, aired = describe(situation, plan)
+        scenario = describe(situation, plan)
         lead = leading(situation, plan)
         limits = limits_for(situation, scenario, lead and lead[1])
         action, kept = self.choose(scenario, limits)
@@ -60,7 +60,7 @@ class RoomController:
         for opening in _advised(self.room.spec):
             wanted = getattr(action, opening) > 0
             moves = wanted != situation.is_open(opening)
-            reason = reason_for(situation, scenario, action, aired, opening) if moves else None
+            reason = reason_for(situation, scenario, action, opening) if moves else None
             advice[opening], asked[opening] = advise(situation, opening, wanted, reason)
         windy_at = _windy_at(situation)
         decision = Decision(

@@ -15,7 +15,6 @@ class ThermostatWish:
     mode: Mode
     setpoint: float
     safety: bool = False  # outranks a person's change
-    urgent: bool = False  # a window, an arrival or a new band: not to be delayed
 
 
 @dataclass(frozen=True, kw_only=True)

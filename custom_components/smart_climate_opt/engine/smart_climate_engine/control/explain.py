@@ -5,14 +5,15 @@ import numpy as np
 from ..clock import STEPS_PER_HOUR
 from ..room.reading import Charge, Mode
 from ..room.spec import Emitter
-from .airing import Airing
+from .airing import present_staleness
 from .decision import AdviceReason, Notice, Status
-from .objective import Action, Scenario, coasting, delivered, terms
+from .objective import Action, Scenario, Terms, coasting, delivered, terms
 from .planner import Plan
 from .rules import must_close
 from .situation import Situation
 
 _WELL_INSIDE_K = 0.6
+_NEARLY_STALE_PPM = 100
 _FAR_FROM_SETPOINT_K, _NO_WARMER_K = 1.5, 0.2
 _HOURS_WITHOUT_EFFECT, _HOURS_FOR_A_FLOOR = 3, 6
 
@@ -55,27 +56,29 @@ def status_of(
     return Status.PREHEATING_FOR_ARRIVAL if heating else Status.PRECOOLING_FOR_ARRIVAL
 
 
-def reason_for(
-    situation: Situation, s: Scenario, action: Action, aired: Airing, opening: str
-) -> AdviceReason:
-    """The term of the objective that gains most from the opening standing as chosen."""
-    forced = None if opening == "blind" else must_close(situation, opening)
-    opens, full = getattr(action, opening) > 0, 100 if opening == "blind" else 1
-    if forced and not opens:
-        return forced
-    other = terms(s, action._replace(**{opening: np.float64(0 if opens else full)}))
-    gain = type(other)(*np.subtract(other, terms(s, action)))
-    thermal, warms = gain.energy + gain.temperature, getattr(s, f"{opening}_w") > 0
+def reason_for(situation: Situation, s: Scenario, action: Action, opening: str) -> AdviceReason:
+    """What the objective gains most from the opening standing as chosen."""
+    opens, warms = getattr(action, opening) > 0, getattr(s, f"{opening}_w") > 0
     if not opens:
-        if situation.asked(opening).reason in (AdviceReason.STALE_AIR, AdviceReason.DAMP_AIR):
-            return AdviceReason.AIRED
-        return AdviceReason.KEEP_COOL if warms else AdviceReason.KEEP_WARM
-    if gain.light > max(thermal, gain.air):
-        return AdviceReason.DAYLIGHT
-    if gain.air > thermal:
-        damp = opening == "window" and aired.drying > gain.air / 2
-        return AdviceReason.DAMP_AIR if damp else AdviceReason.STALE_AIR
-    return AdviceReason.FREE_WARMTH if warms else AdviceReason.FREE_COOLING
+        forced = None if opening == "blind" else must_close(situation, opening)
+        if situation.asked(opening).opened_for in (AdviceReason.STALE_AIR, AdviceReason.DAMP_AIR):
+            return forced or AdviceReason.AIRED
+        return forced or (AdviceReason.KEEP_COOL if warms else AdviceReason.KEEP_WARM)
+    gain = Terms(
+        *np.subtract(terms(s, action._replace(**{opening: np.float64(0)})), terms(s, action))
+    )
+    thermal, comfort = gain.energy + gain.temperature, situation.room.spec.comfort
+    free = AdviceReason.FREE_WARMTH if warms else AdviceReason.FREE_COOLING
+    if opening == "blind":
+        return AdviceReason.DAYLIGHT if gain.light > thermal else free
+    ppm = present_staleness(situation)
+    if ppm > comfort.co2_max - _NEARLY_STALE_PPM:
+        return AdviceReason.STALE_AIR
+    if thermal > 0:
+        return free
+    if opening == "window" and (situation.reading.humidity or 0) > comfort.humidity_max:
+        return AdviceReason.DAMP_AIR
+    return free if np.isnan(ppm) else AdviceReason.STALE_AIR
 
 
 def notices_of(situation: Situation, *, frost: bool) -> frozenset[Notice]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..air import relative_humidity, vapour_pressure
 from ..arrays import Bools, Floats, fill
 from ..clock import STEP, STEPS_PER_DAY, hour_of_day, local_seconds
 from ..room.comfort import Wanted, asleep_at, wanted_at
@@ -17,7 +18,11 @@ from ..table import Table
 HORIZON = STEPS_PER_DAY
 AHEAD = np.arange(HORIZON)
 BAND_MARGIN_K = 2.0  # no price takes an occupied room further from its band
-MOULD_LIMIT = 15.0  # °C; colder walls in a lived-in home grow mould
+# Mould grows where a wall, which is colder than the air, stays above 80 % relative humidity.
+MOULD_HUMIDITY = 70.0  # % in the air
+MOULD_LIMITS = (12.0, 17.0)  # °C for the driest and the dampest room
+MOULD_LIMIT_UNMEASURED = 15.0
+_CHURN = 0.1  # where presence is uncertain, people also come and go
 _UNUSED_CEILING = 40.0
 _HEATING_SEASON_BELOW_K = 3.0  # the day's mean outdoors, under the band
 
@@ -61,6 +66,13 @@ class Future:
     def awake(self) -> Floats:
         """The chance that someone is in who wants light and can be asked."""
         return self.occupancy * ~self.asleep
+
+    def comings_and_goings(self) -> Floats:
+        """For each step, the chances of going from (out, in) to (out, in) by the next."""
+        now, then = self.occupancy, np.r_[self.occupancy[1:], self.occupancy[-1]]
+        leaving = np.clip(1 - then / np.maximum(now, 1e-6), _CHURN * (1 - now), 1)
+        arriving = np.clip((then - now * (1 - leaving)) / np.maximum(1 - now, 1e-6), 0, 1)
+        return np.array([[1 - arriving, arriving], [leaving, 1 - leaving]]).transpose(2, 0, 1)
 
 
 def foresee(room: Room, reading: Reading, outlook: Table) -> Future:
@@ -145,6 +157,15 @@ def _limits(
 ) -> tuple[Floats, Floats]:
     lowest = wanted.temperature_min - BAND_MARGIN_K
     occupied = occupancy > 0.9
-    floor = np.where(occupied, lowest, np.minimum(lowest, MOULD_LIMIT))
+    floor = np.where(occupied, lowest, np.minimum(lowest, _mould_limit(reading)))
     ceiling = np.where(occupied, wanted.temperature_max + BAND_MARGIN_K, _UNUSED_CEILING)
     return np.maximum(floor, room.spec.comfort.frost_temperature), ceiling
+
+
+def _mould_limit(reading: Reading) -> float:
+    """The whole degree above which the room's present moisture is harmless."""
+    if reading.humidity is None or reading.temperature is None:
+        return MOULD_LIMIT_UNMEASURED
+    degrees = np.arange(MOULD_LIMITS[0], MOULD_LIMITS[1])
+    humidity = relative_humidity(degrees, vapour_pressure(reading.temperature, reading.humidity))
+    return MOULD_LIMITS[0] + float((humidity > MOULD_HUMIDITY).sum())

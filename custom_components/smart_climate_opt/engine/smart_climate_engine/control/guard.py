@@ -57,9 +57,7 @@ def guard(situation: Situation, action: Action, working: set[str]) -> Guarded:
                 continue
         if _changes_run(situation, source, own):
             runs[source.id] = Run(action=calls_for(*own, situation.air), since=reading.time)
-        wishes[source.id] = ThermostatWish(
-            mode=own.mode, setpoint=own.setpoint, safety=safety, urgent=reason is not None
-        )
+        wishes[source.id] = ThermostatWish(mode=own.mode, setpoint=own.setpoint, safety=safety)
     return Guarded(wishes, runs, reason, frost, _fuel_demand(situation, wishes))
 
 

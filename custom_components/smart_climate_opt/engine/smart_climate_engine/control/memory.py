@@ -25,6 +25,7 @@ class Asked:
     at: float = 0.0  # of the last prompt
     prompts: int = 0  # for this piece of advice
     last: Move = Move.NONE  # the last move advised, standing or not
+    opened_for: AdviceReason | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

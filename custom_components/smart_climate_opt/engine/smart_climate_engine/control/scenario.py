@@ -4,13 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
 from ..room.reading import Charge, Mode
 from ..room.spec import HeatSource
 from ..room.thermal import Surroundings, forcing, sunshine
 from ..room.ventilation import draught
 from . import prices
-from .airing import Airing, airing
+from .airing import airing, opening_watts
 from .future import fade
 from .memory import within_day
 from .objective import LIGHT_STEPS, Scenario
@@ -21,7 +20,6 @@ from .supply import Offer
 USUAL_COMMANDS_PER_DAY = 19  # around here a command's price starts to climb steeply
 _USUAL_PROMPTS_PER_DAY = 4
 _LATER_STEPS = 4
-_DOOR_REVIEW, _WINDOW_REVIEW = 0.2, 0.35  # the chance of new advice in a step with someone to ask
 _DAYLIGHT_TRUST = 0.92
 _LEAST_LAMP_PRICE = 0.25  # of the usual price: a lamp is never lit for its heat or a negative price
 
@@ -54,24 +52,17 @@ def leading(situation: Situation, plan: Plan) -> tuple[Offer, HeatSource] | None
     )
 
 
-def describe(situation: Situation, plan: Plan) -> tuple[Scenario, Airing]:
-    future, room = situation.future, situation.room
-    # An opening stays as it is until someone can be asked again.
-    door_lasts = np.cumprod(np.r_[1, 1 - _DOOR_REVIEW * future.awake[1:] ** 2])
-    window_lasts = np.cumprod(np.r_[1, (1 - _WINDOW_REVIEW) * future.awake[1:]])
-    lasts = door_lasts, window_lasts
-    aired = airing(room, situation.reading, situation.log, future, situation.air, lasts)
+def describe(situation: Situation, plan: Plan) -> Scenario:
+    changes = _change_prices(situation)
     scenario = Scenario(
         **_air(situation, plan),
         **_plant(situation, plan),
-        **_openings(situation, plan, *lasts),
+        **_openings(situation, plan),
+        **airing(situation, plan, changes["door_change"])._asdict(),
         **_light(situation, plan),
-        **_change_prices(situation),
-        door_air=aired.door,
-        window_air=aired.window,
-        both_air=aired.overlap,
+        **changes,
     )
-    return Scenario(*np.array(scenario, dtype=float)), aired
+    return Scenario(*np.array(scenario, dtype=float))
 
 
 def _air(situation: Situation, plan: Plan) -> dict[str, Any]:
@@ -155,14 +146,9 @@ def _plant(situation: Situation, plan: Plan) -> dict[str, Any]:
     }  # fmt: skip
 
 
-def _openings(
-    situation: Situation, plan: Plan, door_lasts: Floats, window_lasts: Floats
-) -> dict[str, Any]:
+def _openings(situation: Situation, plan: Plan) -> dict[str, Any]:
     future, p = situation.future, situation.room.parameters
-    door_w = p["door_conductance"] * (future.hall - plan.air)
-    drawn = plan.hall_price * np.maximum(future.season * door_w, 0)
-    outward = future.outdoor - plan.air
-    window_w = p["window_conductance"] * draught(plan.air, future.outdoor) * outward
+    door_w, window_w = opening_watts(situation, plan)
     # No blind moves in sleep hours, and one that is shut in the dark stays so until dawn.
     stuck = future.asleep | future.dark
     blind_lasts = np.cumprod(np.r_[1, np.where(stuck[1:], 1, 1 - 1 / LIGHT_STEPS)])
@@ -171,12 +157,10 @@ def _openings(
         "blind": 100 * situation.openings.blind,
         "door": situation.is_open("door"),
         "window": situation.is_open("window"),
-        "blind_w": sun_w + p["blind_insulation"] * outward[0],
+        "blind_w": sun_w + p["blind_insulation"] * (future.outdoor[0] - situation.air),
         "door_w": door_w[0],
         "window_w": window_w[0],
         "blind_value": blind_lasts @ plan.blind_value,
-        "door_value": door_lasts @ (plan.air_value * door_w - drawn),
-        "window_value": window_lasts @ (plan.air_value * window_w),
     }
 
 

@@ -93,7 +93,7 @@ class Comfort:
     illuminance_min: float = 150.0
     co2_max: float = 1000.0
     voc_max: float | None = None  # in the sensor's own unit; by default from the room's history
-    humidity_max: float = 65.0
+    humidity_max: float = 60.0
     frost_temperature: float = 7.0
     sleep: tuple[float, float] | None = None  # local hours, from and to
     bedroom: bool = False  # occupied in its sleep hours, whatever a sensor says
