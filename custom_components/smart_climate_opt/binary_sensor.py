@@ -20,7 +20,7 @@ async def async_setup_entry(
 ) -> None:
     home = entry.runtime_data
     entities = [HeatDemand(home, HEAT_DEMAND)] if home.devices.has_fuel_source else []
-    async_add(home, Platform.BINARY_SENSOR, add_entities, of_home=entities)
+    await async_add(home, Platform.BINARY_SENSOR, add_entities, of_home=entities)
 
 
 class HeatDemand(SmartClimateEntity[Home], BinarySensorEntity):

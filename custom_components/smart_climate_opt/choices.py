@@ -1,12 +1,13 @@
 """What the user has set on a room's entities, as opposed to in its form."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from .engine.smart_climate_engine.arrays import Bools, Floats
 from .engine.smart_climate_engine.clock import DAY, between_hours, hour_of_day, local_seconds
+from .engine.smart_climate_engine.errors import InputError
 from .engine.smart_climate_engine.room.comfort import wanted_at
 from .engine.smart_climate_engine.room.spec import Comfort, Weights
 
@@ -17,6 +18,10 @@ _NARROWEST = 2.0  # K, so that heating and cooling do not take turns
 class Band:
     low: float
     high: float
+
+    def __post_init__(self) -> None:
+        if self.low > self.high:
+            raise InputError("a band's lower edge is above its upper one")
 
     @classmethod
     def of(cls, comfort: Comfort) -> "Band":
@@ -32,7 +37,7 @@ class Band:
 @dataclass(frozen=True, kw_only=True)
 class Choices:
     comfort_off: bool = False
-    weights: Weights = Weights()
+    weights: Weights = field(default_factory=Weights)
     band: Band
     band_in_form: Band  # tells when the form has been given another one
     exception: Band | None = None  # replaces the preferences that applied when it was set

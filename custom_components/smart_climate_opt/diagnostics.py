@@ -24,8 +24,8 @@ async def async_get_config_entry_diagnostics(
 ) -> dict[str, Any]:
     home = entry.runtime_data
     rooms, bundle = list(home.rooms.values()), home.bundle
-    owners = (home.settings, *(room.settings for room in rooms))
-    entity_ids = dict.fromkeys(entity_id for owner in owners for entity_id in entities_of(owner))
+    of_rooms = (entity_id for room in rooms for entity_id in entities_of(room.settings))
+    entity_ids = dict.fromkeys([*entities_of(home.settings), *of_rooms])
     # Entity ids often hold people's names, and must still be told apart.
     aliases = {
         entity_id: f"{entity_id.partition('.')[0]}.entity_{number}"

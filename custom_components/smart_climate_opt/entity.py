@@ -1,7 +1,8 @@
 """What all entities share: their id, their device, and being added and cleared away."""
 
+import asyncio
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from homeassistant.const import Platform
@@ -9,15 +10,16 @@ from homeassistant.core import callback
 from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.device_registry import DeviceInfo
-from homeassistant.helpers.entity import EntityDescription
+from homeassistant.helpers.entity import Entity, EntityDescription
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.helpers.update_coordinator import CoordinatorEntity
 
 from .const import DOMAIN
 from .home import Home
+from .registry import device_id_of
 from .room import Room
 
-Owner = TypeVar("Owner", Home, Room)
+Owner = TypeVar("Owner", bound=Home | Room)
 
 
 class SmartClimateEntity(CoordinatorEntity[Owner]):
@@ -38,8 +40,7 @@ class RoomControl(SmartClimateEntity[Room]):
         return True
 
 
-@callback
-def async_add(
+async def async_add(
     home: Home,
     platform: Platform,
     add_entities: AddConfigEntryEntitiesCallback,
@@ -48,16 +49,26 @@ def async_add(
     of_room: Callable[[Room], Iterable[SmartClimateEntity[Room]]] = lambda _: (),
 ) -> None:
     """Add a platform's entities, and remove those that the settings no longer call for."""
-    groups: dict[str | None, list[CoordinatorEntity[Home] | CoordinatorEntity[Room]]]
-    groups = {None: [*of_home]} | {room.id: [*of_room(room)] for room in home.rooms.values()}
-    wanted = {entity.unique_id for entities in groups.values() for entity in entities}
-    registry = er.async_get(home.hass)
-    for known in er.async_entries_for_config_entry(registry, home.id):
-        ours = known.domain == platform and known.config_subentry_id in groups
-        if ours and known.unique_id not in wanted:
+    _async_set_entities(home, platform, add_entities, None, list(of_home))
+    for room in home.rooms.values():
+        await asyncio.sleep(0)  # adding entities never lets the event loop run by itself
+        _async_set_entities(home, platform, add_entities, room.id, list(of_room(room)))
+
+
+@callback
+def _async_set_entities(
+    home: Home,
+    platform: Platform,
+    add_entities: AddConfigEntryEntitiesCallback,
+    room_id: str | None,
+    entities: Sequence[Entity],
+) -> None:
+    registry, wanted = er.async_get(home.hass), {entity.unique_id for entity in entities}
+    device_id = device_id_of(home.hass, home.id, room_id or home.id)
+    for known in er.async_entries_for_device(registry, device_id, include_disabled_entities=True):
+        if (known.platform, known.domain) == (DOMAIN, platform) and known.unique_id not in wanted:
             registry.async_remove(known.entity_id)
-    for room_id, entities in groups.items():
-        add_entities(entities, config_subentry_id=room_id)
+    add_entities(entities, config_subentry_id=room_id)
 
 
 def refuse_nan(*values: float) -> None:

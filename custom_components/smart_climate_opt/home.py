@@ -12,7 +12,7 @@ from homeassistant.config_entries import ConfigEntry
 from homeassistant.const import EVENT_HOMEASSISTANT_STOP
 from homeassistant.core import Event, HomeAssistant, callback
 from homeassistant.helpers.debounce import Debouncer
-from homeassistant.helpers.event import async_track_utc_time_change
+from homeassistant.helpers.event import async_track_time_change
 from homeassistant.helpers.start import async_at_started
 from homeassistant.helpers.update_coordinator import DataUpdateCoordinator
 
@@ -164,9 +164,7 @@ class Home(DataUpdateCoordinator[HomeFigures]):
         self._scheduler.async_start()
         self._inputs.async_watch(self.settings, self.rooms)
         entry.async_on_unload(
-            async_track_utc_time_change(
-                self.hass, self._async_tick, minute="/5", second=0, local=True
-            )
+            async_track_time_change(self.hass, self._async_tick, minute="/5", second=0)
         )
         entry.async_create_task(self.hass, self.async_decide(), "first decision")
         self._async_in_background(self._async_catch_up())

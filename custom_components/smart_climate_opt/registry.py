@@ -37,6 +37,11 @@ def async_register_devices(hass: HomeAssistant, entry: ConfigEntry) -> dict[str,
     return new
 
 
+def device_id_of(hass: HomeAssistant, entry_id: str, owner_id: str) -> str:
+    """`owner_id` is a room's id, or the entry's for the home."""
+    return dr.async_get_device_id_by_identifier(hass, (DOMAIN, owner_id), config_entry_id=entry_id)
+
+
 @callback
 def async_move_into_areas(
     hass: HomeAssistant, device_ids: Mapping[str, str], rooms: Mapping[str, RoomSettings]

@@ -49,8 +49,8 @@ def async_take_renames(hass: HomeAssistant) -> dict[str, str]:
 def _async_rename(hass: HomeAssistant, old: str, new: str) -> None:
     entries, rename = hass.config_entries, {old: new}
     for entry in entries.async_entries(DOMAIN):
-        owners = (entry, *entry.subentries.values())
-        if all(renamed(owner.data, rename) == owner.data for owner in owners):
+        settings = [entry.data, *(room.data for room in entry.subentries.values())]
+        if renamed(settings, rename) == settings:
             continue
         pending = hass.data.get(_PENDING, {})
         hass.data[_PENDING] = rename | {

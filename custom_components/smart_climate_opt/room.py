@@ -4,28 +4,27 @@ import asyncio
 import logging
 import time
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import lru_cache
 
 from homeassistant.config_entries import ConfigEntry, ConfigSubentry
 from homeassistant.core import HomeAssistant, callback
-from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers.update_coordinator import DataUpdateCoordinator, UpdateFailed
 
 from .announcer import Announcer
 from .choices import Band, Choices, band_at
-from .const import DOMAIN
 from .devices import Control, Devices
 from .engine.smart_climate_engine.clock import HOUR
 from .engine.smart_climate_engine.control.controller import RoomController
 from .engine.smart_climate_engine.control.decision import Decision, Notice
-from .engine.smart_climate_engine.control.memory import Memory
+from .engine.smart_climate_engine.control.memory import Memory, Savings
 from .engine.smart_climate_engine.control.policy import Policy
 from .engine.smart_climate_engine.room.log import log_of
 from .engine.smart_climate_engine.room.model import RoomModel, fit_room
 from .engine.smart_climate_engine.room.reading import Mode, Reading
 from .engine.smart_climate_engine.room.spec import RoomSpec
 from .engine.smart_climate_engine.table import Table
-from .issues import async_set_notice
+from .issues import async_report_once, async_set_notice
+from .registry import device_id_of
 from .sampler import Sampler
 from .scheduler import Scheduler
 from .settings import RoomSettings
@@ -65,9 +64,7 @@ class Room(DataUpdateCoordinator[Decision | None]):
     ) -> None:
         super().__init__(hass, _LOGGER, config_entry=entry, name=subentry.title)
         self.id, self.settings, self._shared = subentry.subentry_id, settings, shared
-        self.device_id = dr.async_get_device_id_by_identifier(
-            hass, (DOMAIN, self.id), config_entry_id=entry.entry_id
-        )
+        self.device_id = device_id_of(hass, entry.entry_id, self.id)
         self.sources = shared.sources.add_room(self.id, settings, self.async_decide_soon)
         self.devices = shared.devices.rooms[self.id]
         self.virtual = shared.virtual
@@ -78,13 +75,13 @@ class Room(DataUpdateCoordinator[Decision | None]):
         self.model = stores.models.value.rooms.get(self.id) or RoomModel()
         self.memory = stores.memory.value.rooms.get(self.id) or Memory()
         self.policy: Policy | None = None
-        self.spec = self.spec_at(time.time())
+        self.spec = self._with_choices(RoomSpec(name=self.name, place=shared.sources.place))
         self.reading: Reading | None = None
         self.outlook: Table | None = None
         self.proposals_made = self.proposals_kept = 0
         self._sampler = Sampler()
         self._fitting = asyncio.Lock()
-        self._controller: tuple[RoomSpec, RoomModel, Policy | None, RoomController] | None = None
+        self._controller_for = lru_cache(maxsize=1)(RoomController)
 
     @property
     def decision(self) -> Decision | None:
@@ -111,7 +108,7 @@ class Room(DataUpdateCoordinator[Decision | None]):
         states = self.reading.thermostats.values() if self.reading else ()
         if modes := {state.mode for state in states} - {Mode.OFF}:
             return Mode.COOL in modes
-        temperature, band = self.reading and self.reading.temperature, self.band
+        temperature, band = self.reading.temperature if self.reading else None, self.band
         warm = temperature is not None and temperature > (band.low + band.high) / 2
         sources = self.spec.sources
         return any(s.can_cool for s in sources) and (warm or not any(s.can_heat for s in sources))
@@ -125,15 +122,14 @@ class Room(DataUpdateCoordinator[Decision | None]):
     def lasting_spec(self) -> RoomSpec:
         """Without a passing exception to the preferences."""
         comfort = replace(self.spec.comfort, preferences=self.settings.comfort.preferences)
-        return replace(self.spec_at(time.time()), comfort=comfort)
+        return replace(self.present_spec(), comfort=comfort)
 
-    def spec_at(self, now: float) -> RoomSpec:
-        settings, place = self.settings, self._shared.sources.place
-        return RoomSpec(
+    def present_spec(self) -> RoomSpec:
+        """Devices tell what they can do only once they are there, so this may change."""
+        settings = self.settings
+        spec = RoomSpec(
             name=self.name,
-            place=place,
-            comfort=self.choices.comfort(settings.comfort, now, place.time_zone),
-            weights=self.choices.weights,
+            place=self._shared.sources.place,
             sources=self.devices.sources(),
             lamp=self.devices.lamp(),
             blind=self.devices.blind(),
@@ -145,6 +141,11 @@ class Room(DataUpdateCoordinator[Decision | None]):
             window_area_m2=settings.window_area_m2,
             window_azimuth_deg=settings.window_azimuth_deg,
         )
+        return self._with_choices(spec)
+
+    def _with_choices(self, spec: RoomSpec) -> RoomSpec:
+        comfort = self.choices.comfort(self.settings.comfort, time.time(), spec.place.time_zone)
+        return replace(spec, comfort=comfort, weights=self.choices.weights)
 
     @callback
     def async_decide_soon(self) -> None:
@@ -154,7 +155,7 @@ class Room(DataUpdateCoordinator[Decision | None]):
     def async_choose(self, choices: Choices) -> None:
         self.choices, store = choices, self._shared.stores.choices
         store.async_save(StoredChoices({**store.value.rooms, self.id: choices}), within=1)
-        self.spec = self.spec_at(time.time())
+        self.spec = self._with_choices(self.spec)
         self.async_update_listeners()
         self.async_decide_soon()
 
@@ -176,7 +177,7 @@ class Room(DataUpdateCoordinator[Decision | None]):
 
     async def async_refit(self) -> None:
         async with self._fitting:
-            start, spec, log = self.model, self.spec_at(time.time()), self.log
+            start, spec, log = self.model, self.present_spec(), self.log
             model = await self.hass.async_add_executor_job(
                 lambda: fit_room(spec, self.virtual.trusted(self.id, log), start)
             )
@@ -211,14 +212,11 @@ class Room(DataUpdateCoordinator[Decision | None]):
 
     async def _async_decide(self) -> Decision:
         shared = self._shared
-        self.spec = spec = self.spec_at(time.time())
+        self.spec = spec = self.present_spec()
         self.sources.wind_limit = spec.blind.wind_limit if spec.blind else None
         reading = await self.async_read()
         self.outlook = outlook = self.sources.outlook(reading.time)
-        may_prompt = shared.announcer.may_prompt(reading.time)
-        decision, memory = await self.hass.async_add_executor_job(
-            self._decide, spec, reading, outlook, may_prompt
-        )
+        decision, memory = await self._async_run_engine(reading, outlook)
         self.sources.report(reading, decision.plan)
         self.devices.apply(decision, reading, spec.comfort)
         about = {"room": self.name, "room_id": self.id, "device_id": self.device_id}
@@ -228,15 +226,27 @@ class Room(DataUpdateCoordinator[Decision | None]):
         self._async_remember(memory)
         return decision
 
-    def _decide(
-        self, spec: RoomSpec, reading: Reading, outlook: Table, may_prompt: bool
-    ) -> tuple[Decision, Memory]:
-        parts: Any = (spec, self.model, self.policy)
-        if self._controller is None or self._controller[:3] != parts:
-            self._controller = (*parts, RoomController(*parts))
-        return self._controller[3].decide(
-            reading, self.log, outlook, self.memory, may_prompt=may_prompt
-        )
+    async def _async_run_engine(self, reading: Reading, outlook: Table) -> tuple[Decision, Memory]:
+        spec, log, run = self.spec, self.log, self.hass.async_add_executor_job
+        may_prompt = self._shared.announcer.may_prompt(reading.time)
+
+        def decide(
+            model: RoomModel, policy: Policy | None, memory: Memory
+        ) -> tuple[Decision, Memory]:
+            controller = self._controller_for(spec, model, policy)
+            return controller.decide(reading, log, outlook, memory, may_prompt=may_prompt)
+
+        try:
+            return await run(decide, self.model, self.policy, self.memory)
+        except Exception:
+            # If it works from a blank slate, the fault is in what was learnt, and would never pass.
+            blank = Memory(savings=Savings(money=self.memory.savings.money))
+            outcome = await run(decide, RoomModel(), None, blank)
+            _LOGGER.exception("What was learnt about %s is unusable", self.name)
+        self.policy = None
+        self.async_use_model(RoomModel())
+        async_report_once(self.hass, "learning_again", self.id, room=self.name)
+        return outcome
 
     @callback
     def _async_remember(self, memory: Memory) -> None:

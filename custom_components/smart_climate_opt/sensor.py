@@ -114,7 +114,7 @@ async def async_setup_entry(
     add_entities: AddConfigEntryEntitiesCallback,
 ) -> None:
     home = entry.runtime_data
-    async_add(
+    await async_add(
         home,
         Platform.SENSOR,
         add_entities,

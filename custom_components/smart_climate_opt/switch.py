@@ -35,7 +35,7 @@ async def async_setup_entry(
     entry: SmartClimateConfigEntry,
     add_entities: AddConfigEntryEntitiesCallback,
 ) -> None:
-    async_add(
+    await async_add(
         entry.runtime_data,
         Platform.SWITCH,
         add_entities,

@@ -3,6 +3,7 @@
 import re
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import numpy as np
@@ -12,14 +13,44 @@ import yaml
 from homeassistant.components import persistent_notification
 from homeassistant.core import callback
 from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
+from homeassistant.helpers import config_validation as cv
+from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers.service import async_get_all_descriptions
+from homeassistant.helpers.template import render_complex
 from homeassistant.setup import async_setup_component
+from pytest_homeassistant_custom_component.common import (
+    MockConfigEntry,
+    MockModule,
+    mock_integration,
+    mock_platform,
+)
 
 from custom_components.smart_climate_opt.engine.smart_climate_engine.table import Table
 from simulation.devices import Light
 from tests.integration.support.study import add_room, running, set_up_study, winter
 
 ROOT = Path(__file__).parents[3]
+
+
+@pytest.fixture
+def phone(home):
+    """The app's device action, without the app, which needs cameras and speech to import."""
+    notes = []
+
+    async def notify(hass, config, variables, context):
+        notes.append({key: render_complex(config[key], variables) for key in ("message", "data")})
+
+    schema = cv.DEVICE_ACTION_BASE_SCHEMA.extend(
+        {"type": "notify", "message": cv.template, "data": cv.template_complex}
+    )
+    action = SimpleNamespace(ACTION_SCHEMA=schema, async_call_action_from_config=notify)
+    mock_integration(home.hass, MockModule("mobile_app"))
+    mock_platform(home.hass, "mobile_app.device_action", action)
+    (entry := MockConfigEntry(domain="mobile_app")).add_to_hass(home.hass)
+    device = dr.async_get(home.hass).async_get_or_create(
+        config_entry_id=entry.entry_id, identifiers={("mobile_app", "phone")}
+    )
+    return SimpleNamespace(device_id=device.id, notes=notes)
 
 
 async def set_up_stuffy_rooms(home, *names):
@@ -83,7 +114,7 @@ async def test_the_energy_forecast_comes_once_a_meter_has_a_history(home):
 async def test_bad_calls_say_what_is_wrong(home):
     await set_up_study(home)
 
-    with pytest.raises(ServiceValidationError, match="no room Attic. Choose one of: Study"):
+    with pytest.raises(ServiceValidationError, match=r"no room Attic\. Choose one of: Study"):
         await home.call("smart_climate_opt.hold", room="Attic")
     for data in ({"duration": -5}, {"room": []}, {"devices": "fans"}):
         with pytest.raises(probatio.Invalid):

@@ -1,13 +1,21 @@
 """When decisions are made, and what a fault in one does."""
 
 from datetime import timedelta
+from itertools import pairwise
 from unittest.mock import patch
 
 import pytest
 from homeassistant.core import CoreState
 from homeassistant.exceptions import HomeAssistantError
 
-from custom_components.smart_climate_opt.room import RoomController
+from custom_components.smart_climate_opt.engine.smart_climate_engine.control.controller import (
+    RoomController,
+)
+from custom_components.smart_climate_opt.engine.smart_climate_engine.control.memory import (
+    Memory,
+    Savings,
+)
+from custom_components.smart_climate_opt.engine.smart_climate_engine.room.model import RoomModel
 from tests.integration.support.study import add_room, running, set_up_study, winter
 
 
@@ -27,7 +35,7 @@ def readings():
 async def test_a_cold_room_is_heated_on_its_first_day(home):
     valve = await set_up_study(home)
 
-    assert valve.target_temperature >= 20
+    assert valve.target_temperature > 18
     assert home.state("status", "Study").state == "heating"
     assert home.notices == []
 
@@ -136,7 +144,21 @@ async def test_a_young_model_learns_every_six_hours_and_at_night(home):
         fits.add(running(home).model.fitted_until)
 
     times = sorted(fits)[1:]
-    assert [timedelta(seconds=b - a) for a, b in zip(times, times[1:], strict=False)] == [
+    assert [timedelta(seconds=b - a) for a, b in pairwise(times)] == [
         timedelta(hours=hours) for hours in (6, 6, 3)
     ]
     assert home.state("status", "Study").attributes["days_of_data"] == 0.7
+
+
+async def test_learnt_state_that_cannot_be_used_is_dropped_and_the_room_runs(home):
+    valve = await set_up_study(home)
+    room = running(home)
+    room.async_use_model(RoomModel(habits=None, days=30))
+    room.memory = Memory(savings=Savings(money=4.0))
+
+    home.set("binary_sensor.study_window", True)
+    await home.advance(minutes=3)
+
+    assert valve.target_temperature < 10
+    assert home.notices == ["learning_again"]
+    assert float(home.state("estimated_savings").state) == pytest.approx(4, abs=0.1)

@@ -97,7 +97,7 @@ async def test_one_temperature_moves_the_edge_that_matters(home, modes, target, 
 
 
 async def test_a_change_during_a_preference_lasts_until_that_ends(home):
-    await set_up_study(home, comfort=Comfort(preferences=(MORNING,)))
+    await set_up_study(home, comfort=(comfort := Comfort(preferences=(MORNING,))))
     assert band(home) == (22, 26)
 
     await home.call("climate.set_temperature", COMFORT, temperature=23)
@@ -109,7 +109,7 @@ async def test_a_change_during_a_preference_lasts_until_that_ends(home):
     await home.advance_to(11, 1)
     assert band(home) == (20, 25)
     tomorrow = home.clock.now.timestamp() + 20 * 3600
-    assert running(home).spec_at(tomorrow).comfort.preferences == (MORNING,)
+    assert running(home).choices.comfort(comfort, tomorrow, "Europe/Berlin") == comfort
 
 
 async def test_off_keeps_only_frost_protection(home):

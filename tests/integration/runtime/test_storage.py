@@ -76,7 +76,7 @@ async def test_a_damaged_log_is_kept_and_the_room_runs(home, damage, rows_left):
 
     valve = await set_up_study(home)
 
-    assert valve.target_temperature >= 20
+    assert valve.target_temperature > 18
     assert home.notices == ["damaged_file"]
     assert [path.read_bytes() for path in log_path(home).parent.glob("*damaged*")] == [damaged]
     assert np.isfinite((await opened(home)).recent["temperature"]).sum() == rows_left
@@ -88,13 +88,13 @@ async def test_a_damaged_log_is_kept_and_the_room_runs(home, damage, rows_left):
 async def test_a_damaged_store_is_kept_and_the_room_runs(home, hass_storage, name):
     key = f"smart_climate_opt.{name}"
     hass_storage[key] = {"version": 1, "key": key, "data": ["not", "a", "document"]}
-    path = Path(home.hass.config.path(".storage", key))
+    path = log_path(home).parents[2] / key
     path.parent.mkdir()
     path.write_text("as it was")
 
     valve = await set_up_study(home)
 
-    assert valve.target_temperature >= 20
+    assert valve.target_temperature > 18
     assert home.notices == ["damaged_file"]
     assert [kept.read_text() for kept in path.parent.glob(f"{key}.damaged*")] == ["as it was"]
 

@@ -1,0 +1,151 @@
+"""What goes to the trainer, and what comes back."""
+
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+
+from custom_components.smart_climate_opt.engine.smart_climate_engine.bundle import (
+    Bundle,
+    RoomBundle,
+    write_bundle,
+)
+from custom_components.smart_climate_opt.engine.smart_climate_engine.control.policy import (
+    _FEATURE_COUNTS,
+    Policy,
+)
+from custom_components.smart_climate_opt.engine.smart_climate_engine.errors import InputError
+from custom_components.smart_climate_opt.engine.smart_climate_engine.models import (
+    Linear,
+    Polynomial,
+    Trees,
+)
+from custom_components.smart_climate_opt.engine.smart_climate_engine.room.model import RoomModel
+from custom_components.smart_climate_opt.engine.smart_climate_engine.site import read_site
+from tests.integration.support.study import past_log, running, set_up_study
+
+
+@pytest.fixture(scope="module")
+def policy():
+    """The smallest that there can be: it keeps everything as it is."""
+
+    def scaling(features):
+        return {"centre": np.zeros(features), "scale": np.ones(features)}
+
+    choices, *others = _FEATURE_COUNTS
+    one_leaf = Trees(
+        **scaling(choices),
+        is_split=np.array([False]),
+        split_features=np.empty(0, np.int16),
+        thresholds=np.empty(0, np.float32),
+        missing_goes_right=np.empty(0, bool),
+        leaf_rows=np.zeros(1, np.int32),
+        values=np.ones((1, 5), np.float32),
+        bias=np.zeros(5),
+        classes=((0.0,),) * 5,
+    )
+    zero = Linear(weights=np.zeros(1), bias=np.zeros(1))
+    setpoint, lamp = (
+        Polynomial(**scaling(count), factors=np.zeros((1, 1), np.int16), linear=zero)
+        for count in others
+    )
+    return Policy(choices=one_leaf, setpoint=setpoint, lamp=lamp)
+
+
+def bundle(policy, key="study", name="", **model):
+    trained = RoomBundle(name=name, model=RoomModel(**model), policy=policy)
+    return write_bundle(Bundle(rooms={key: trained}))
+
+
+async def install(home, data):
+    return await home.entry.runtime_data.async_install_bundle(data)
+
+
+async def test_the_export_has_the_whole_log_and_the_room_as_it_is_set_now(home):
+    await set_up_study(home)
+    await running(home).stored_log.async_merge(log := past_log(home, days=60))
+    await home.call("climate.set_temperature", "climate.study_comfort", temperature=21)
+
+    site = read_site(await home.entry.runtime_data.async_export())
+
+    study = site.rooms["study"]
+    assert (site.place.time_zone, study.spec.comfort.temperature_min) == ("Europe/Berlin", 21)
+    assert [source.id for source in study.spec.sources] == ["climate.study_valve"]
+    assert study.log.start == log.start
+    np.testing.assert_allclose(study.log["temperature"], log["temperature"], atol=1e-5)
+
+
+@pytest.mark.parametrize("room", [{"key": "study"}, {"key": "a", "name": " STUDY"}])
+async def test_a_bundle_takes_effect_at_once_and_after_a_restart(home, policy, room):
+    await set_up_study(home)
+
+    assert await install(home, bundle(policy, days=30, **room)) == ["Study"]
+    assert running(home).proposals_made == 1
+    await home.restart()
+
+    assert running(home).proposals_made >= 1
+    assert home.state("status", "Study").attributes["days_of_data"] == 30
+
+
+@pytest.mark.parametrize(
+    ("own_days", "age", "expected_days"), [(5, 0, 30), (5, 9000, 5), (1, 9000, 30)]
+)
+async def test_the_newer_model_is_used_unless_it_knows_next_to_nothing(
+    home, policy, own_days, age, expected_days
+):
+    await set_up_study(home)
+    now = home.clock.now.timestamp()
+    running(home).async_use_model(RoomModel(days=own_days, fitted_until=now))
+
+    await install(home, bundle(policy, days=30, fitted_until=now - age))
+
+    assert running(home).model.days == expected_days
+
+
+async def test_a_few_hours_of_log_do_not_replace_a_trained_model(home, policy):
+    await set_up_study(home)
+    await install(home, bundle(policy, days=30))
+
+    await running(home).async_add_history(past_log(home, days=0.5))
+
+    assert running(home).model.days == 30
+
+
+async def test_a_refused_bundle_leaves_the_one_in_use(home, policy):
+    await set_up_study(home)
+    await install(home, good := bundle(policy, days=30))
+    other = bundle(policy, days=9, fitted_until=1)
+
+    with pytest.raises(InputError, match="bundle"):
+        await install(home, other[:-40])
+    with pytest.raises(InputError, match=r"rooms \[Attic\], and the home has \[Study\]"):
+        await install(home, bundle(policy, key="a", name="Attic"))
+    with (
+        patch.object(Policy, "propose", side_effect=IndexError),
+        pytest.raises(InputError, match="do not run"),
+    ):
+        await install(home, other)
+    with (
+        patch("os.rename", side_effect=OSError),
+        pytest.raises(InputError, match="cannot be stored"),
+    ):
+        await install(home, other)
+
+    assert running(home).model.days == 30
+    assert await home.hass.async_add_executor_job(stored_bundle(home).read_bytes) == good
+
+
+def stored_bundle(home):
+    return Path(home.hass.config.path(".storage/smart_climate_opt/home/bundle.zip"))
+
+
+async def test_a_damaged_stored_bundle_is_kept_and_the_room_runs_without(home):
+    stored_bundle(home).parent.mkdir(parents=True)
+    stored_bundle(home).write_bytes(b"PK broken")
+
+    valve = await set_up_study(home)
+
+    assert valve.target_temperature > 18
+    assert home.notices == ["damaged_file"]
+    assert len(list(stored_bundle(home).parent.glob("bundle.zip.damaged*"))) == 1
