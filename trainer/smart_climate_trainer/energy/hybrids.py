@@ -4,6 +4,7 @@ The learners' settings are the paper's. It fits monthly totals, of which a home 
 these fit days. It also picks the number of variables on its test set; here a validation set does.
 """
 
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,6 +13,7 @@ import numpy as np
 from boruta import BorutaPy
 from sklearn import metrics
 from sklearn.ensemble import GradientBoostingRegressor, RandomForestRegressor
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_selection import SequentialFeatureSelector
 from sklearn.linear_model import LinearRegression, lars_path
 from sklearn.model_selection import TimeSeriesSplit
@@ -53,7 +55,9 @@ def _stepwise(x: Floats, y: Floats, _: int) -> list[int]:
 
 def _lars(x: Floats, y: Floats, _: int) -> list[int]:
     """The order in which the variables enter."""
-    return list(lars_path(x, y - y.mean(), max_iter=_MOST_VARIABLES)[1])
+    # It warns when it skips a variable that the earlier ones already explain.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return list(lars_path(x, y - y.mean(), max_iter=_MOST_VARIABLES)[1])
 
 
 def _boruta(x: Floats, y: Floats, seed: int) -> list[int]:

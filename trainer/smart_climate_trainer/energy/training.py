@@ -130,7 +130,7 @@ def _describe(model: EnergyModel, hybrid: str | None) -> list[str]:
         return [f"The model is the hybrid {hybrid}, on {', '.join(model.day.inputs)}."]
     if model.days_of_data < SIMPLE_BELOW_DAYS:
         return ["That is very little: this is a simple forecast, close to the usual day so far."]
-    notes = [f"It uses {len(model.inputs)} aggregates of the weather, and the calendar."]
+    notes = [f"It uses {len(model.climate.names)} aggregates of the weather, and the calendar."]
     if model.days_of_data < VALIDATE_FROM_DAYS:
         return [*notes, f"Its error can be measured once there are {VALIDATE_FROM_DAYS} days."]
     return [*notes, f"Validation gives boosted trees a share of {model.day_share:.0%}."]

@@ -53,7 +53,8 @@ def household(
     supply = total(supplies, dark) - total(charges, never)
     use = total(imports, never) - total(exports, dark) + supply
     metered = np.any([~np.isnan(each.change) for each in imports], axis=0)
-    return np.where(metered & (use > -_ROUNDING_KWH), np.maximum(use, 0), np.nan), supply
+    known = np.where(metered & (use > -_ROUNDING_KWH), 1.0, np.nan)
+    return known * np.maximum(use, 0), known * supply
 
 
 def _with_idle_hours(counter: Counter, idle: Bools) -> Floats:
@@ -66,12 +67,12 @@ def _with_idle_hours(counter: Counter, idle: Bools) -> Floats:
     retired = (hours > heard[-1]) & (len(silent) - heard[-1] > _RETIRED_HOURS)
     # A counter that comes back unmoved shows that its silence was rest.
     rested = _before(counter.change == 0, silent)
-    nothing = silent & (idle | (hours < heard[0]) | retired | rested)
+    nothing = silent & (idle | retired | rested) & (hours > heard[0])
     change = trusted_changes(Counter(np.where(nothing, 0, counter.change), counter.reading))
-    return np.where(nothing, fill(change, 0.0), change)
+    return np.where(nothing | (hours < heard[0]), fill(change, 0.0), change)
 
 
 def _before(event: Bools, run: Bools) -> Bools:
     """The stretches of `run` that end in an `event`."""
     following = hold_last(np.where(run, np.nan, event * 1.0)[::-1])[::-1]
-    return run & (following == 1)
+    return np.where(run, following == 1, False)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints
 from ..clock import DAY, day_number, hour_of_day, local_seconds, weekday
@@ -43,9 +44,10 @@ class Days:
         return self.cells // HOURS
 
 
-def ratio(above: Floats, below: Floats | Ints) -> Floats:
+def ratio(above: ArrayLike, below: ArrayLike) -> Floats:
     """The quotient, missing where there is nothing to divide by."""
-    return above / np.where(below > 0, below, np.nan)
+    quotient: Floats = np.divide(above, np.where(np.greater(below, 0), below, np.nan))
+    return quotient
 
 
 def known_mean(values: Floats, axis: int, at_least: int = 1) -> Floats:
@@ -56,7 +58,7 @@ def known_mean(values: Floats, axis: int, at_least: int = 1) -> Floats:
 
 def calendar(numbers: Ints, holidays: Ints) -> dict[str, Floats]:
     """The `CALENDAR` features of each day."""
-    day_of_week = weekday(numbers * float(DAY))
+    day_of_week = weekday((DAY * numbers).astype(np.float64))
     holiday = np.isin(numbers, holidays)
     # People bridge the days between a holiday and a weekend, or between two holidays.
     near = sum(np.isin(numbers + shift, holidays) / abs(shift) for shift in (-3, -2, -1, 1, 2, 3))

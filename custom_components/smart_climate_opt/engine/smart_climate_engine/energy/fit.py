@@ -119,7 +119,7 @@ def _month_spread(history: History, usual: Floats, lasting: Floats) -> float:
         return _TYPICAL.month
 
     def months(daily: Floats) -> Floats:
-        return np.convolve(daily, np.ones(MONTH_DAYS) / MONTH_DAYS, "valid")
+        return ratio(np.convolve(daily, np.ones(MONTH_DAYS), "valid"), MONTH_DAYS)
 
     use, level = history.whole_days.mean(1), lasting[history.rows].mean(1)
     errors = months(use - usual[history.rows].mean(1)) - level[: 1 - MONTH_DAYS]

@@ -89,7 +89,8 @@ def counter_steps(readings: Floats) -> Floats:
 
 def _repeated_hourly(times: Floats, values: Floats, rows: Table) -> Samples:
     """Add the reading in force at each full hour, unless it is over a day old."""
-    hours = rows.times[(rows.times > times[0]) & (rows.times < times[-1])]
+    hours = np.r_[rows.times, rows.end]
+    hours = hours[(hours > times[0]) & (hours < times[-1])]
     latest = np.searchsorted(times, hours, side="right") - 1
     held = np.where(hours - times[latest] <= DAY, values[latest], np.nan)
     return np.insert(times, latest + 1, hours), np.insert(values, latest + 1, held)

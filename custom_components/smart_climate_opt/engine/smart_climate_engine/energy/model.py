@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..models import Linear, Model
+from ..site import zone_named
 from .days import HOURS
 from .features import Features, feature_names
 from .meter import Meter
@@ -54,6 +55,7 @@ class EnergyModel:
     last_day: int  # the last one that the fit has seen
 
     def __post_init__(self) -> None:
+        zone_named(self.time_zone)
         known = set(feature_names(self.climate))
 
         def fits(term: Term, shape: tuple[int, ...]) -> bool:
@@ -74,7 +76,7 @@ class EnergyModel:
     @property
     def inputs(self) -> tuple[str, ...]:
         """The weather columns that it can use. It needs none of them."""
-        return self.climate.names
+        return self.climate.columns
 
     def base(self, features: Features) -> Floats:
         """(days, 24) of kWh, from weather and calendar alone."""

@@ -61,7 +61,7 @@ def _rated_power(spec: RoomSpec, log: Table, counted: set[str]) -> Floats:
         kind = plant.kind
         if kind is not SourceKind.FUEL and not counted.issuperset(s.id for s in plant.sources):
             wanted = log[f"{kind}_mode"] * (log[f"{kind}_setpoint"] - log["temperature"]) > 0
-            total += plant.rated_w * fill(np.abs(log[f"{kind}_action"]), wanted * 1.0)
+            total += plant.rated_w * fill(np.abs(log[f"{kind}_action"]), np.where(wanted, 1.0, 0.0))
     return total
 
 

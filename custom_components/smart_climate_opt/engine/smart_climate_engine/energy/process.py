@@ -1,8 +1,8 @@
 """A day's hours from its weather and calendar, as a Gaussian process with a drifting level.
 
-The covariance of two days is a weighted sum of likenesses. Four of them are the model: straight
-lines in the weather and in the calendar, a smooth surface over the weather, and the time of year.
-Three are what must not be mistaken for it: a drifting level, spells of some days, and noise.
+The covariance of two days is a weighted sum of likenesses. Five of them are the model: straight
+lines in the weather and in the calendar, a smooth surface over the weather, and the time of year
+by months and by weeks. Three must not be mistaken for it: a drifting level, spells, and noise.
 Each meter gets its own weights, by maximum likelihood.
 """
 
@@ -18,8 +18,8 @@ from .model import Term
 from .weather import TEMPERATURE
 
 # Standard deviations as shares of the mean use, in the order of `Process._likenesses`.
-_PRIOR = np.array([0.05, 0.07, 0.15, 0.08, 0.1, 0.08, 0.1]) ** 2
-_LEVEL = 4
+_PRIOR: Floats = np.array([0.05, 0.07, 0.15, 0.05, 0.08, 0.1, 0.08, 0.1]) ** 2
+_LEVEL = 5
 _LEVEL_DAYS, _SPELL_DAYS = 300.0, 5.0
 _PROJECTED_DAYS = 240.0  # the level goes on as its mean over about this much of the past
 _ROUNDS = 4
@@ -139,5 +139,6 @@ def _parts(features: Features, rows: Ints) -> list[_Part]:
         part(lines | dict.fromkeys(season, 2.0), curved=False),
         part(dict.fromkeys((*WEEKDAYS, "day_off", "holiday", "near_holiday"), 1.0), curved=False),
         part(surface | {k: 3.5 * v for k, v in spreads.items()} | day_off, curved=True),
+        part(dict.fromkeys(season, 0.6), curved=True),
         part(dict.fromkeys(season, 0.13) | day_off, curved=True),
     ]

@@ -11,7 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ..arrays import Floats, fill
 from ..models import Linear
-from .days import HOURS
+from .days import HOURS, ratio
 from .features import DEGREES, Features
 
 MEMORY_DAYS = 84
@@ -31,7 +31,7 @@ def earlier(values: Floats) -> Floats:
 def fading(half_life: float) -> Floats:
     """Weights for the last axis of `earlier`, with a sum of 1."""
     weights: Floats = 0.5 ** (_AGE / half_life)
-    return weights / weights.sum()
+    return weights / float(weights.sum())
 
 
 _SLOW = fading(10.0)
@@ -92,10 +92,10 @@ def _kinds_of_days(base: Floats, features: Features) -> list[Floats]:
 
     def among(alike: Floats, half_life: float) -> Floats:
         weights = alike * fading(half_life)
-        return weights / (weights.sum(1, keepdims=True) + 0.02)
+        return ratio(weights, weights.sum(1, keepdims=True) + 0.02)
 
     def same(name: str) -> Floats:
-        return earlier(features.daily[name]) == features.daily[name][:, None]
+        return np.where(earlier(features.daily[name]) == features.daily[name][:, None], 1.0, 0.0)
 
     totals = base.mean(1)
     as_much = np.exp(-0.5 * ((earlier(totals) / totals[:, None] - 1) / 0.1) ** 2)

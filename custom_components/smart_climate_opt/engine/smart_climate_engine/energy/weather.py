@@ -46,14 +46,23 @@ class Climate:
         if shapes != ((_POINTS, size), (size, size), (2, size)) or not finite:
             raise InputError("the energy model's usual weather is damaged; train again")
 
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The aggregates, and the columns of which they are the low or the high."""
+        sources = (name.removesuffix("_min").removesuffix("_max") for name in self.names)
+        return tuple(dict.fromkeys((*self.names, *sources)))
+
     def usual_on(self, numbers: Ints) -> Floats:
         position = numbers % YEAR / YEAR * _POINTS
         before, share = position.astype(int), (position % 1)[:, None]
-        return (1 - share) * self.usual[before] + share * self.usual[(before + 1) % _POINTS]
+        usual: Floats = (1 - share) * self.usual[before] + share * self.usual[
+            (before + 1) % _POINTS
+        ]
+        return usual
 
     def weather_of(self, table: Table, days: Days) -> Floats:
         """(days, names), with each gap filled from that day and earlier ones only."""
-        columns = [name for name in self.names if name in table.columns]
+        columns = [name for name in self.columns if name in table.columns]
         found = aggregates(table, days, columns)
         given = np.full((len(days.numbers), len(self.names)), np.nan)
         for index, name in enumerate(self.names):
