@@ -9,12 +9,12 @@ import numpy as np
 from ..arrays import Floats
 
 MEMORY_HOURS = 96  # errors before a gap that are looked at
-REACH_HOURS = 21 * 24  # by then every part has faded
+REACH_HOURS = 24 * 24  # by then under 2 % of the slowest part is left
 _FITTED_LAGS = 73
 _LAG = np.arange(MEMORY_HOURS + REACH_HOURS + 1)
 _CORRELATIONS = np.array(
     [
-        *(np.exp(-_LAG / hours) for hours in (0.3, 2, 8, 30, 96)),
+        *(np.exp(-_LAG / hours) for hours in (0.3, 2, 8, 30, 144)),
         np.exp(-_LAG / 96 - 8 * np.sin(np.pi * _LAG / 24) ** 2),
     ]
 )

@@ -63,8 +63,9 @@ def modelled(model: SensorModel, filled: Floats, local: Floats) -> Floats:
     if booster is not None:
         result += booster.model.predict(lagged_features(filled[:, booster.picked], local)).ravel()
     if booster is None or not booster.alone:
-        features = linear_features(model.inputs, filled, clock_features(local))
-        result += filled @ model.inputs.baseline(model.target)
+        calm = model.inputs.calmed(filled, model.target)
+        features = linear_features(model.inputs, calm, clock_features(local))
+        result += calm @ model.inputs.baseline(model.target)
         result += model.linear.predict(np.clip(features, model.lowest, model.highest))
     return result
 

@@ -58,7 +58,7 @@ def fit_sensor(building: Building, name: str, retired: Collection[str]) -> Senso
     if (choice := building.choose(place, rows, recency, retired)) is None:
         return None
     inputs, values = choice
-    baseline, filled = inputs.baseline(target), inputs.filled(values)
+    baseline, filled = inputs.baseline(target), inputs.calmed(inputs.filled(values), target)
     seen = np.isfinite(values) @ (baseline if baseline.any() else inputs.weights)
     weights = recency * seen
     if (hours := int(np.count_nonzero(weights))) < MIN_HOURS:
@@ -119,7 +119,7 @@ def _ridges(features: Floats, wanted: Floats, weights: Floats) -> tuple[Floats, 
         errors[:, inside] = centred[:, -1] - slopes[:, fold] @ centred[:, :-1].T
     # Picking the best member does worse than averaging, so validation only drops the clearly bad.
     scores = errors**2 @ weights
-    kept = scores <= 1.6 * scores.min()
+    kept = scores <= 3 * scores.min()
     return slopes[kept, -1].mean(axis=0), errors[kept].mean(axis=0)
 
 

@@ -8,12 +8,13 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..errors import InputError
 from ..table import Table
-from .channels import FLAGS, Channel
+from .channels import ESTIMATED, FLAGS, Channel
 from .scales import to_scale
 
 MAX_INPUTS = 64
 _FADE_HOURS = 48.0  # how long an input's last deviation from its family is believed
 _FLAG_FADE_HOURS = 2.0
+_CALM_SPREADS = 3.0
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -66,6 +67,23 @@ class Inputs:
             fade = _FLAG_FADE_HOURS if is_flag else _FADE_HOURS
             anomalies[:, places] = _filled_family(anomalies[:, places], self.weights[places], fade)
         return anomalies + self.means
+
+    def calmed(self, filled: Floats, target: Channel) -> Floats:
+        """Damp what happens in one other room alone: a shower, an open window, a failing sensor."""
+        calm = filled.copy()
+        for places in self.families:
+            if len(places) < 3 or self.channels[places[0]].quantity not in ESTIMATED:
+                continue
+            anomalies, variances = (filled - self.means)[:, places], self.spreads[places] ** 2
+            reach = _CALM_SPREADS * np.sqrt((variances + variances.mean()) / 2) + 1e-9
+            centre = np.median(anomalies, axis=1, keepdims=True)
+            for _ in range(3):
+                say = self.weights[places] / (1 + ((anomalies - centre) / reach) ** 2)
+                centre = np.average(anomalies, axis=1, weights=say, keepdims=True)
+            damped = centre + reach * np.tanh((anomalies - centre) / reach)
+            elsewhere = [self.channels[place].room != target.room for place in places]
+            calm[:, places] += (damped - anomalies) * elsewhere
+        return calm
 
     def doubt(self, missing: Bools, gains: Floats) -> Floats:
         """The variance that missing inputs add to an estimate that moves with each by `gains`."""
