@@ -25,7 +25,9 @@ _LEVELS = np.r_[np.linspace(0, 1.6, 21), 1.8, 2.1, 2.5, 3, 4, 6]  # of the exces
 _DOOR, _WINDOW = np.array([0, 1, 0, 1]), np.array([0, 0, 1, 1])  # the four ways to stand
 _PROMPTS = abs(_DOOR[:, None] - _DOOR) + abs(_WINDOW[:, None] - _WINDOW)
 _ADVICE_FOLLOWED = 0.65
-_RECENT_STEPS = 4
+_PAUSE_STEPS = 3
+_RECENT_STEPS = 8
+_BREATH_MARGIN = 1.1  # too little airing costs more than too much
 _DOUBT_PPM = 40.0
 _DRY_ENOUGH = 55.0  # %: outdoor air below this at room temperature harms no room
 
@@ -72,14 +74,14 @@ def airing(situation: Situation, plan: Plan, prompt_price: float) -> Airing:
     if not situation.can_ask:
         return Airing(door[0], window[0])
     # With the window open the plant pauses, so the air leaves the plan. The objective itself
-    # counts that for the first step.
-    drift = plan.response.to_air[0] * window_w - plan.response.to_air[0] * plan.heat
+    # counts the first step of that, but not the wait for the plant to resume.
+    drift = plan.response.to_air[:_PAUSE_STEPS].sum() * (window_w - plan.heat)
     low, high, _ = future.wanted
     worse = outside(plan.air + drift, low, high) - outside(plan.air, low, high)
     chill = spec.weights.temperature * prices.KELVIN_HOUR * prices.STEP_HOURS * np.maximum(worse, 0)
     gains = np.array([door, window - chill])
-    gains[:, 0] = 0
-    gains[1] += _drying(situation) * fade(4)
+    gains[:, 0] = 0, -chill[0] / 2
+    gains[1] += _drying(situation) * fade(4) * (plan.heat >= 0)  # cooling dries the air by itself
     shut, by_door, by_window, both = _costs_to_go(situation, gains, prompt_price)
     overlap = shut - by_door - by_window + both
     return Airing(door[0], window[0], shut - by_door, shut - by_window, overlap)
@@ -156,4 +158,4 @@ def _recent_breath(situation: Situation) -> float:
     seen = (ppm[1:] - diluted(ppm[:-1], changes, 0)) * changes / -np.expm1(-changes)
     seen = seen[(fill(presence(log), 1)[1:] > 0.9) & ~np.isnan(seen)]
     usual = room.parameters["breath"] / STEPS_PER_HOUR
-    return max(float(seen.sum() + 2 * usual) / (len(seen) + 2), 0.0)
+    return _BREATH_MARGIN * max(float(seen.sum() + usual) / (len(seen) + 1), 0.0)

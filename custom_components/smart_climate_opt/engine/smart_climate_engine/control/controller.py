@@ -47,7 +47,7 @@ class RoomController:
     ) -> tuple[Decision, Memory]:
         savings = self._tracker.catch_up(log, reading, memory.savings)
         savings = replace(savings, until=savings.until or reading.time)
-        future = foresee(self.room, reading, outlook)
+        future = foresee(self.room, reading, log, outlook)
         estimate = self._tracker.now(log, reading, future)
         situation = Situation(self.room, reading, log, future, estimate, memory, may_prompt)
         plan = self._planner.plan(future, estimate, situation.openings, situation.running)

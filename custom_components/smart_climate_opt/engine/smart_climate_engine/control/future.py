@@ -12,6 +12,7 @@ from ..room.comfort import Wanted, asleep_at, wanted_at
 from ..room.daylight import Sky
 from ..room.history import MILD_OUTDOORS, bridged, over_step, usual_hall
 from ..room.model import Room
+from ..room.occupancy import empty_steps
 from ..room.reading import LevelState, Reading
 from ..table import Table
 
@@ -75,7 +76,7 @@ class Future:
         return np.array([[1 - arriving, arriving], [leaving, 1 - leaving]]).transpose(2, 0, 1)
 
 
-def foresee(room: Room, reading: Reading, outlook: Table) -> Future:
+def foresee(room: Room, reading: Reading, log: Table, outlook: Table) -> Future:
     spec, start = room.spec, int(reading.time // STEP * STEP)
     ahead = (
         outlook.window(start, HORIZON) if len(outlook) else Table(start, STEP, {"": AHEAD * 0.0})
@@ -83,7 +84,8 @@ def foresee(room: Room, reading: Reading, outlook: Table) -> Future:
     local = local_seconds(start + STEP * AHEAD, spec.place.time_zone)
     hours = hour_of_day(local)
     wanted, asleep = wanted_at(spec.comfort, hours), asleep_at(spec.comfort, hours)
-    occupancy = _occupancy(room, reading, ahead["scheduled"], local, asleep)
+    occupancy = _occupancy(room, reading, log, ahead["scheduled"], local)
+    occupancy = np.maximum(occupancy, asleep & (spec.comfort.bedroom and not reading.away))
     outdoor = _outdoor(known(reading.outdoor_temperature), ahead["outdoor_temperature"])
     daylight, sun, dark = _sunlight(room, reading, start, ahead["cloud_coverage"])
     usual = float(bridged(ahead["usual_price"], 1.0)[0]) or 1.0
@@ -114,21 +116,18 @@ def foresee(room: Room, reading: Reading, outlook: Table) -> Future:
 
 
 def _occupancy(
-    room: Room, reading: Reading, scheduled: Floats, local: Floats, asleep: Bools
+    room: Room, reading: Reading, log: Table, scheduled: Floats, local: Floats
 ) -> Floats:
     """By the room's sensor, else its schedule, else anyone at home, else always."""
     if reading.away:
         return fade(4) * bool(reading.occupied)
-    habits, timetable = room.model.habits, np.r_[known(reading.scheduled), scheduled[1:]]
-    if reading.occupied is not None:
-        chance = np.fmax(habits.chances(local, reading.occupied), timetable)
-    elif reading.scheduled is not None:
-        chance = fill(timetable, habits.chances(local, reading.scheduled))
-    elif reading.anyone_home is not None:
-        chance = habits.chances(local, reading.anyone_home)
-    else:
-        chance = np.ones(HORIZON)
-    return np.maximum(chance, asleep & room.spec.comfort.bedroom)
+    told = reading.occupied, reading.scheduled, reading.anyone_home
+    present = next((value for value in told if value is not None), None)
+    if present is None:
+        return np.ones(HORIZON)
+    habit = room.model.habits.chances(local, present, empty_steps(log))
+    timetable = np.r_[known(reading.scheduled), scheduled[1:]]
+    return fill(timetable, habit) if reading.occupied is None else np.fmax(habit, timetable)
 
 
 def _outdoor(now: float, forecast: Floats) -> Floats:

@@ -13,6 +13,7 @@ from . import prices
 from .planner import outside
 
 DRIFT_DOUBT_K = 0.25  # the error of `free`, against which a setpoint insures
+_UNFELT_K = 0.06  # less than a thermometer resolves, and no reason for a command
 LIGHT_STEPS = 4  # for how long a lamp's level is expected to stand
 _MOVED_BLIND_TRUST = 0.8  # the daylight behind another position is only a guess
 
@@ -137,9 +138,10 @@ def terms(s: Scenario, action: Action) -> Terms:
     energy = energy - s.door_value * action.door - s.window_value * action.window
 
     temperature = s.stray_price * (heat - s.planned_w) ** 2 * (1 - action.window)
+    band = s.band_min - _UNFELT_K, s.band_max + _UNFELT_K
     for drifted in (free - DRIFT_DOUBT_K, free + DRIFT_DOUBT_K):
         air = drifted + s.reach * delivered(s, action, drifted)
-        temperature = temperature + s.comfort_price / 2 * outside(air, s.band_min, s.band_max)
+        temperature = temperature + s.comfort_price / 2 * outside(air, *band)
     air = free + s.reach * heat
     limit_price = prices.LIMIT_KELVIN_HOUR * prices.STEP_HOURS
     temperature = temperature + limit_price * outside(air, s.floor, s.ceiling)

@@ -19,7 +19,7 @@ from .response import Response, gather, matrix
 from .solver import Costs, Solver
 from .supply import Offer, cheapest_first, offers, supply_curve
 
-EDGE_DOUBT_K = 0.05  # no thermostat holds an edge exactly
+_DOUBT_K_PER_LAG_HOUR = 0.05  # a slow emitter cannot put a wrong forecast right in time
 _TYPICAL_ROOM_KWH = 0.3  # to keep the air a kelvin warmer for two hours
 _TYPICAL_COP = 3.0
 _STIFFNESS = np.array([0.15, 0.15, 1.5])  # heat, sun and air, in the cost of holding a kelvin
@@ -76,6 +76,7 @@ class Planner:
         seasonal = (heating or cooling) if future.season > 0 else (cooling or heating)
         lead = room.plants.index(seasonal[0].plant) if seasonal else 0
         to_heat = response.to_plants[lead] if seasonal else response.to_air
+        lag = room.parameters[f"{seasonal[0].plant.kind}_lag_hours"] if seasonal else 0
         to_sun = self._sun_response(response)
         hall_price = self._hall_price(future, seasonal)
         sun_w, loss_w = self._blind_effects(future, estimate.state.air)
@@ -95,7 +96,7 @@ class Planner:
         ]
         free = self._drift(future, estimate, now, held)
         (heat, _, air), slopes = self._solver[1].solve(
-            future.start // STEP, free, [*inputs, self._air_costs(future, now, hall_price)]
+            future.start // STEP, free, [*inputs, self._air_costs(future, now, hall_price, lag)]
         )
         per_kelvin = -slopes[2]
         drawing = future.season * (future.hall - air[0]) > 0
@@ -199,9 +200,11 @@ class Planner:
         drive += estimate.bias * fade(10) + estimate.lasting_bias
         return self._response(now.door).drift(estimate.state, force._replace(drive=drive))
 
-    def _air_costs(self, future: Future, now: Openings, hall_price: Floats) -> Costs:
+    def _air_costs(
+        self, future: Future, now: Openings, hall_price: Floats, lag_hours: float
+    ) -> Costs:
         low, high, _ = future.wanted
-        doubts = np.array([-EDGE_DOUBT_K, EDGE_DOUBT_K])[:, None]
+        doubts = np.array([[-1], [1]]) * _DOUBT_K_PER_LAG_HOUR * lag_hours
         fixed = np.array([-60, future.hall, 90])[:, None] + 0 * AHEAD
         corners = np.sort(
             np.vstack([fixed, future.floor, future.ceiling, low + doubts, high + doubts]), 0

@@ -114,7 +114,11 @@ def _plant(situation: Situation, plan: Plan) -> dict[str, Any]:
             "later_mode",
         ],
         0.0,
-    ) | {"setpoint": situation.air, "later_setpoint": plan.air[_LATER_STEPS], "band_k": 1.0}
+    ) | {
+        "setpoint": situation.air,
+        "later_setpoint": _later_setpoint(situation, plan),
+        "band_k": 1.0,
+    }
     if found is None:
         return fields
     (offer, source), index = found, room.plants.index(found[0].plant)
@@ -144,6 +148,14 @@ def _plant(situation: Situation, plan: Plan) -> dict[str, Any]:
         "stray_price": prices.STRAY * prices.STEP_HOURS * (impulse @ impulse),
         "later_mode": np.sign(later_w) * (abs(later_w) > 0.02 * offer.capacity[0]),
     }  # fmt: skip
+
+
+def _later_setpoint(situation: Situation, plan: Plan) -> float:
+    """A plant that works flat out toward the band is set to the band, as people would expect."""
+    air, heat = float(plan.air[_LATER_STEPS]), plan.heat[_LATER_STEPS]
+    most = sum(o.capacity[_LATER_STEPS] for o in (plan.heating if heat > 0 else plan.cooling))
+    low, high, _ = (values[_LATER_STEPS] for values in situation.future.wanted)
+    return min(max(air, low), high) if abs(heat) > 0.95 * most > 0 else air
 
 
 def _openings(situation: Situation, plan: Plan) -> dict[str, Any]:

@@ -68,7 +68,8 @@ def fit(
         return {name: p.value(sets[:, i, None]) for i, (name, p) in enumerate(priors.items())}
 
     def residuals(sets: Floats) -> Floats:
-        return np.hstack([errors(fixed | named(sets)), sets])
+        found = errors(fixed | named(sets))  # one row only, if no parameter has any effect
+        return np.hstack([np.broadcast_to(found, (len(sets), found.shape[1])), sets])
 
     damping, identity = 1.0, np.eye(len(scores))
     for _ in range(rounds):

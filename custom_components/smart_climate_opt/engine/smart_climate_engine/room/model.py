@@ -70,7 +70,7 @@ class Room:
 
 
 def fit_room(spec: RoomSpec, log: Table, start: RoomModel | None = None) -> RoomModel:
-    """Fit on the last weeks of the log. With next to no temperature in them, the heat balance stays."""
+    """Fit on the last weeks of the log. With next to no temperature, the heat balance stays."""
     log, start = log.tail(FIT_DAYS * STEPS_PER_DAY), start or RoomModel()
     if len(log) < _FEWEST_ROWS:
         return start

@@ -15,6 +15,7 @@ _SETTLE_STEPS = 6  # how soon an unusual state gives way to the usual one
 _JITTER_STEPS = 1.0  # people are not punctual
 _SAME_KIND_OF_DAY, _OTHER_KIND_OF_DAY = 0.6, 0.002  # weights beside the same weekday's 1
 _UNKNOWN_PRESENCE, _UNKNOWN_WEIGHT = 0.5, 0.02
+_DAY_OFF, _DAY_OFF_STEPS = 0.08, 48
 _RATE_WEIGHT = 0.15
 
 
@@ -34,13 +35,17 @@ class Habits:
             if rates.shape != (_WEEK,) or not ((rates >= 0) & (rates <= 1)).all():
                 raise InputError("habits need a chance for each quarter hour of the week")
 
-    def chances(self, local: Floats, occupied_now: bool) -> Floats:
+    def chances(self, local: Floats, occupied_now: bool, empty_steps: int = 0) -> Floats:
         """The chance of someone being in during each step, of which the first is the present."""
         slots, chances = _slots(local[1:]), [float(occupied_now)]
         rates = zip(self.arriving[slots].tolist(), self.leaving[slots].tolist(), strict=True)
         for arriving, leaving in rates:
             chances.append(chances[-1] * (1 - leaving) + (1 - chances[-1]) * arriving)
-        return np.array(chances)
+        # The longer people stay away against their habit, the likelier that this is a day off.
+        since = _slots(local[0] - STEP * np.arange(empty_steps * (not occupied_now)))
+        day_off = _DAY_OFF / (_DAY_OFF + (1 - _DAY_OFF) * np.prod(1 - self.arriving[since]))
+        lasting = np.exp(-np.arange(len(local)) / _DAY_OFF_STEPS)
+        return np.asarray(np.array(chances) * (1 - max(day_off - _DAY_OFF, 0) * lasting))
 
 
 def presence(log: Table) -> Floats:
@@ -49,6 +54,12 @@ def presence(log: Table) -> Floats:
         if not np.isnan(log[name]).all():
             return log[name]
     return np.full(len(log), np.nan)
+
+
+def empty_steps(log: Table) -> int:
+    """For how many steps of the last day nobody is known to have been in."""
+    empty = presence(log.tail(STEPS_PER_DAY))[::-1] == 0
+    return int(np.r_[empty, False].argmin())
 
 
 def fit_habits(log: Table, time_zone: str) -> Habits:
