@@ -45,7 +45,8 @@ ROOMS = {
     "office": replace(_ROOM, name="Office", blind=Blind(), floor_area_m2=12),
 }
 # The direction of the window, the people, and their hours on working days and at weekends.
-_HABITS = {
+_Periods = list[tuple[float, float]]
+_HABITS: dict[str, tuple[float, int, _Periods, _Periods]] = {
     "living_room": (200, 2, [(7, 8), (17.5, 23)], [(9, 13), (16, 23)]),
     "bedroom": (90, 2, [(23, 7)], [(23, 9)]),
     "office": (240, 1, [(9, 12), (13, 17)], []),
@@ -157,10 +158,10 @@ class MadeUpHome:
             "other_power": (180 + 700 * peaks + 120 * weekend * height) * np.exp(0.12 * market),
             "hour": hour,
         }
-        for room_id, (facing, people, *weeks) in _HABITS.items():
+        for room_id, (facing, people, working, free) in _HABITS.items():
             direct = np.maximum(np.cos(elevation) * np.cos(azimuth - math.radians(facing)), 0)
             found[f"{room_id}_sun"] = 180 * height + 700 * clear * direct * np.tanh(6 * height)
-            usual = [_during(hour - 0.4 * lateness, periods) for periods in weeks]
+            usual = [_during(hour - 0.4 * lateness, periods) for periods in (working, free)]
             found[f"{room_id}_people"] = people * np.where(weekend, usual[1], usual[0])
         return found
 
@@ -252,5 +253,5 @@ class MadeUpHome:
         return {name: float(values[second // _TICK]) for name, values in self._days[day].items()}
 
 
-def _during(hours: Floats, periods: list[tuple[float, float]]) -> Floats:
+def _during(hours: Floats, periods: _Periods) -> Floats:
     return sum((clock.between_hours(hours, *period) for period in periods), np.zeros(len(hours)))

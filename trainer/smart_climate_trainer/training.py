@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
+from textwrap import indent
 from typing import Any
 
 from joblib import Parallel, cpu_count, delayed
@@ -17,7 +18,8 @@ from smart_climate_engine.site import Site
 from .energy.training import EnergyTraining, train_energy
 from .names import quoted
 from .room.training import RoomTraining, train_room
-from .sensors.training import SensorTraining, train_sensors
+from .sensors.results import SensorTraining
+from .sensors.training import train_sensors
 
 _LOGGER = logging.getLogger(__name__)
 _SENSORS, _ENERGY = ("home", "Virtual sensors"), ("home", "Energy forecast")
@@ -57,8 +59,11 @@ class SiteTraining:
         )
 
     def summary(self) -> str:
-        parts = [*self.rooms.values(), self.sensors, self.energy]
-        texts = [part.summary() for part in parts if part]
+        texts = [
+            f"{_label(self.site, key)}\n{indent(room.summary(), '  ')}"
+            for key, room in self.rooms.items()
+        ]
+        texts += [part.summary() for part in (self.sensors, self.energy) if part]
         return "\n\n".join(
             texts + [f"{each.part} left out: {each.reason}" for each in self.left_out]
         )
@@ -95,10 +100,10 @@ def _tasks(
     site: Site, seed: int, scenarios: int | None, progress: bool
 ) -> dict[tuple[str, str], tuple[str, Callable[[], Any]]]:
     options: dict[str, Any] = {"seed": seed, "progress": progress}
-    effort = {"scenarios": scenarios} if scenarios else {}
+    effort: dict[str, Any] = {"scenarios": scenarios} if scenarios else {}
     tasks: dict[tuple[str, str], tuple[str, Callable[[], Any]]] = {
         ("room", key): (
-            f"Room {quoted(room.spec.name)}",
+            _label(site, key),
             partial(train_room, room.spec, room.log, **options, **effort),
         )
         for key, room in site.rooms.items()
@@ -112,6 +117,10 @@ def _tasks(
             partial(train_energy, site.energy, USE, zone, country, seed=seed),
         )
     return tasks
+
+
+def _label(site: Site, key: str) -> str:
+    return f"Room {quoted(site.rooms[key].spec.name)}"
 
 
 def _attempt(

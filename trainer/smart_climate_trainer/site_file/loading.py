@@ -98,7 +98,8 @@ def _spec(key: str, room: Mapping[str, Any], place: Place) -> RoomSpec:
     given = {name: value for name, value in room.items() if name not in ("columns", "floor")}
     sources = enumerate(given.get("sources", ()), start=1)
     given["sources"] = tuple(replace(source, id=f"source_{i}") for i, source in sources)
-    return RoomSpec(**{"name": key, "place": place} | given)
+    given.setdefault("name", key)
+    return RoomSpec(place=place, **given)
 
 
 def _log(spec: RoomSpec, own: Mapping[str, Series], shared: Mapping[str, Series]) -> Table:

@@ -89,7 +89,7 @@ class History:
 def _without_glitches(name: str, kind: _Kind, origin: Origin, values: Floats) -> Floats:
     high, known = kind.high, np.count_nonzero(~np.isnan(values))
     if name == "pv_power" and np.any(values > 100):  # panels have a peak that sunny days reach
-        high = min(high, 10 * np.quantile(values[values > 100], 0.95, method="lower"))
+        high = min(high, 10 * float(np.quantile(values[values > 100], 0.95, method="lower")))
     wrong = (values < kind.low) | (values > high * (1 + 1e-9))
     label = quoted(origin.column or origin.value)
     if wrong.sum() > _MOST_GLITCHES * known:

@@ -73,7 +73,7 @@ def _site() -> Validator:
         "temperature_unit": _temperature_unit,
         "columns": columns,
     }
-    site = {
+    site: dict[str, Validator] = {
         "version": _version,
         "place": _dataclass(Place),
         "history": _keys(history, "files"),

@@ -53,7 +53,8 @@ class _Converter:
         return None
 
     def _mapping(self, node: yaml.MappingNode, depth: int) -> dict[str, Any]:
-        inherited, found = {}, {}
+        inherited: dict[str, Any] = {}
+        found = {}
         for key_node, value_node in node.value:
             key, value = self.plain(key_node, depth + 1), self.plain(value_node, depth + 1)
             line = key_node.start_mark.line + 1

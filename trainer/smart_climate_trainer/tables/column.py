@@ -75,7 +75,8 @@ class Column:
         unit, mark, known = self.unit, self._decimal_mark(), {}
         for cell in dict.fromkeys(self.cells):
             if number := self.numbers.get(cell):
-                if number.unit and number.unit != (unit := unit or number.unit):
+                unit = unit or number.unit
+                if unit and number.unit not in (unit, None):
                     raise self._error(cell, f"is not in {unit.name} like the rest; use one unit")
                 known[cell] = (
                     number.with_comma if (number.mark or mark) == "," else number.with_point

@@ -93,7 +93,8 @@ def _time_columns(header: list[str]) -> list[int]:
 
 def _body(found: list[tuple[int, list[str]]], header: list[str], delimiter: str) -> Rows:
     width, time_columns = len(header), _time_columns(header)
-    units, cells, lines, untimed = [""] * width, [], [], 0
+    cells: list[list[str]] = []
+    units, lines, untimed = [""] * width, [], 0
     for line, row in found:
         if not any(row) or row[0].startswith("# "):
             continue

@@ -47,7 +47,7 @@ def times_of(rows: Rows, zone: tzinfo, owners: Sequence[str]) -> Floats:
             times[i] = np.nan
         elif later > times[i]:
             repeated[owners[i], moment.date(), later - times[i]].append(i)
-    newest_first = np.count_nonzero(np.diff(times) < 0) > 0.9 * len(times)
+    newest_first = np.nansum(np.sign(np.diff(times))) < 0
     for (*_, shift), indices in repeated.items():
         times[_second_pass(indices[::-1] if newest_first else indices, times, rows)] += shift
     _check(times, rows, zone)

@@ -82,8 +82,8 @@ def doubt_about(dimension: Dimension, values: Floats) -> str:
     high = np.quantile(known, 0.9) if len(known) else np.nan
     if dimension is Dimension.TEMPERATURE and high > 50:
         return f"reaches {high:.0f}, which looks like °F"
-    if dimension is Dimension.POWER and high < 30 and np.quantile(known, 0.99) < 30:
-        return "stays below 30, which looks like kW"
+    if dimension is Dimension.POWER and high < 30:
+        return "is mostly below 30, which looks like kW"
     if dimension is Dimension.PERCENT and high <= 1:
         return "stays within 0 to 1, which looks like a fraction"
     return ""
