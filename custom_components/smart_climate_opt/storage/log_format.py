@@ -74,9 +74,9 @@ def table_of(rows: Rows, now: float, length: int) -> Table:
     )
 
 
-def merged(first: Rows, second: Rows) -> Rows:
-    """The rows of both in order of time; `first` wins where both have one."""
-    rows = np.concatenate([first, second])
+def merged(*parts: Rows) -> Rows:
+    """All rows in order of time. Where several parts have one, the first counts."""
+    rows = np.concatenate(parts)
     return rows[np.unique(rows[:, 0], return_index=True)[1]]
 
 

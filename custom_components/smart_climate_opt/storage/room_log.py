@@ -34,19 +34,16 @@ class RoomLog:
         self.recent = table_of(NO_ROWS, time.time(), RECENT_ROWS)
 
     async def async_load(self) -> None:
-        if problem := await self._hass.async_add_executor_job(self._load):
-            rescued, _ = await self._hass.async_add_executor_job(self._read)
-            await async_set_aside(self._hass, self._path, problem)
-            await self._async_write(rescued, at_end=False)
+        if await self._hass.async_add_executor_job(self._load):
+            await self._async_add(NO_ROWS, at_end=False)
 
     async def async_append(self, table: Table) -> None:
         """Add the rows that have just ended."""
-        await self._async_write(rows_of(table), at_end=True)
+        await self._async_add(rows_of(table), at_end=True)
 
     async def async_merge(self, table: Table) -> None:
         """Fill in earlier times. Rows that the log has already stay as they are."""
-        rows = await self._hass.async_add_executor_job(rows_of, table)
-        await self._async_write(rows, at_end=False)
+        await self._async_add(await self._hass.async_add_executor_job(rows_of, table), at_end=False)
 
     async def async_whole(self) -> Table:
         """The last year."""
@@ -55,26 +52,39 @@ class RoomLog:
                 lambda: table_of(merged(self._rows, self._read()[0]), time.time(), KEPT_ROWS)
             )
 
-    async def _async_write(self, rows: Rows, *, at_end: bool) -> None:
-        failure = None
+    async def _async_add(self, rows: Rows, *, at_end: bool) -> None:
         async with self._lock:
             try:
-                await self._hass.async_add_executor_job(self._write, rows, at_end)
+                if not await self._hass.async_add_executor_job(self._append, rows, at_end):
+                    await self._async_rewrite(rows)
+                self._failing = False
             except (OSError, HomeAssistantError) as error:
-                failure = error
-        if failure and not self._failing:
-            _LOGGER.error("Cannot write %s: %s", self._path, failure)
-        self._failing = failure is not None
+                if not self._failing:
+                    _LOGGER.error("Cannot write %s: %s", self._path, error)
+                self._failing = True
         async_set_notice(
             self._hass, "cannot_write", self._path.stem, self._failing, path=str(self._path)
         )
 
-    def _load(self) -> str | None:
-        rows, problem = self._read()
+    async def _async_rewrite(self, rows: Rows) -> None:
+        stored, damage = await self._hass.async_add_executor_job(self._read)
+        if damage:
+            await async_set_aside(self._hass, self._path, damage)
+
+        def rewrite() -> int:
+            whole = merged(stored, self._rows, rows)[-KEPT_ROWS:]
+            write_whole(self._path, encode(whole))
+            return len(whole)
+
+        self._rows_in_file = await self._hass.async_add_executor_job(rewrite)
+
+    def _load(self) -> bool:
+        """Returns whether the file is damaged."""
+        rows, damage = self._read()
         self._remember(rows)
-        if rows.size and not problem and self._path.read_bytes() == encode(rows):
+        if rows.size and self._path.read_bytes() == encode(rows):
             self._rows_in_file = len(rows)
-        return problem
+        return damage is not None
 
     def _read(self) -> tuple[Rows, str | None]:
         try:
@@ -84,18 +94,16 @@ class RoomLog:
         except OSError as error:
             return NO_ROWS, str(error)
 
-    def _write(self, rows: Rows, at_end: bool) -> None:
+    def _append(self, rows: Rows, at_end: bool) -> bool:
+        """Add to memory, and to the file if that needs no rewriting. Returns whether it did."""
         self._remember(np.concatenate([self._rows, rows]) if at_end else merged(self._rows, rows))
         count, self._rows_in_file = self._rows_in_file, None
-        if at_end and count is not None and count < MAX_ROWS and self._path.exists():
-            with self._path.open("ab") as file:
-                file.write(rows.tobytes())
-            self._rows_in_file = count + len(rows)
-            return
-        stored = decode(self._path.read_bytes())[0] if self._path.exists() else NO_ROWS
-        whole = merged(merged(stored, self._rows), rows)[-KEPT_ROWS:]
-        write_whole(self._path, encode(whole))
-        self._rows_in_file = len(whole)
+        if not at_end or count is None or count >= MAX_ROWS or not self._path.exists():
+            return False
+        with self._path.open("ab") as file:
+            file.write(rows.tobytes())
+        self._rows_in_file = count + len(rows)
+        return True
 
     def _remember(self, rows: Rows) -> None:
         self._rows = rows[-RECENT_ROWS:].copy()

@@ -153,7 +153,7 @@ async def test_a_young_model_learns_every_six_hours_and_at_night(home):
 async def test_learnt_state_that_cannot_be_used_is_dropped_and_the_room_runs(home):
     valve = await set_up_study(home)
     room = running(home)
-    room.async_use_model(RoomModel(habits=None, days=30))
+    room.async_use_model(RoomModel(parameters=None, days=30))
     room.memory = Memory(savings=Savings(money=4.0))
 
     home.set("binary_sensor.study_window", True)
