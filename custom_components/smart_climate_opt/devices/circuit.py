@@ -1,7 +1,6 @@
 """A room's devices of one kind."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from statistics import fmean
+from collections.abc import Iterator, Sequence
 from typing import ClassVar, Generic, TypeVar
 
 from ..engine.smart_climate_engine.clock import HOUR
@@ -52,12 +51,6 @@ class Circuit(Generic[D]):
     def _voters(self) -> Iterator[RoomRecord]:
         """The rooms whose wishes count."""
         return (room for room in self._rooms if is_steering(room, self.control))
-
-
-def mean_of(values: Iterable[float | None]) -> float | None:
-    """The mean of those that are known."""
-    known = [value for value in values if value is not None]
-    return fmean(known) if known else None
 
 
 def is_steering(room: RoomRecord, control: Control) -> bool:

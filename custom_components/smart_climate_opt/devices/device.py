@@ -30,7 +30,7 @@ class Device(Generic[D]):
         self, driver: D, on_change: Callable[[str], None], on_update: Callable[[], None]
     ) -> None:
         self.driver, self.record, self.entity_id = driver, driver.record, driver.entity_id
-        self.saved = copy(self.record)
+        self._published = copy(self.record)
         self.hold = Hold(self.record)
         self.sender = Sender(driver, self.publish)
         self.controlled = False
@@ -123,6 +123,8 @@ class Device(Generic[D]):
     def resume(self) -> None:
         self.hold.forget_change()
         self.record.held_until = None
+        if self.record.command and self.record.command.failed:
+            self.sender.drop()  # so that it is tried afresh
         self.publish()
 
     def note_call(self, service: str, data: Mapping[str, Any], context: Context) -> None:
@@ -177,8 +179,8 @@ class Device(Generic[D]):
             self._notify("device_not_responding", True)
         elif (command and command.tries and command.due is None) or not self.controlled:
             self._notify("device_not_responding", False)
-        if self.record != self.saved:
-            self.saved = copy(self.record)
+        if self.record != self._published:
+            self._published = copy(self.record)
             self._on_update()
         if self._situation != self._told:
             self._told = self._situation

@@ -22,9 +22,12 @@ def after_sending(driver: Driver, command: Command, now: float) -> tuple[Echo, .
 
 def after_dropping(driver: Driver, command: Command, now: float) -> tuple[Echo, ...]:
     """A command that no longer stands may still land, or be reported late."""
-    if command.tries and (command.due is not None or command.failed):
-        return _with(driver, command.setting, now + _LATE_ARRIVAL * driver.patience, now)
-    return _with(driver, command.setting, command.sent_at + 2 * driver.stale_seconds, now)
+    # Only a single try that changed the device is sure to have landed.
+    landed = command.due is None and command.tries == 1 and not command.failed
+    if landed and not driver.shows(command.origin, command.setting):
+        return _with(driver, command.setting, command.sent_at + 2 * driver.stale_seconds, now)
+    last_hope = now if command.failed else command.sent_at
+    return _with(driver, command.setting, last_hope + _LATE_ARRIVAL * driver.patience, now)
 
 
 def after_absence(driver: Driver, now: float) -> tuple[Echo, ...]:
@@ -39,7 +42,7 @@ def is_echo(driver: Driver, shown: Setting, now: float) -> bool:
     if "mode" in changed:
         changed = {"mode"}  # a mode brings its own setpoints along
     recent = [echo.setting for echo in record.echoes if now < echo.until]
-    recent += [record.command.setting] if record.command else []
+    recent += [record.command.setting] if record.command and not record.command.failed else []
     return all(
         any(name in one.parts and name not in driver.differences(one, shown) for one in recent)
         for name in changed

@@ -10,8 +10,9 @@ from ..engine.smart_climate_engine.home.skew import learn_skew
 from ..engine.smart_climate_engine.room.reading import Charge, Mode, Reading, ThermostatState
 from ..engine.smart_climate_engine.room.spec import Comfort, HeatSource, SourceKind
 from ..settings import SourceSettings
+from ..sources.readings import mean_of
 from ..sources.units import state_of
-from .circuit import Circuit, mean_of
+from .circuit import Circuit
 from .device import Device
 from .drivers.base import OFF
 from .drivers.thermostat import ThermostatDriver
@@ -21,6 +22,7 @@ from .state import Control
 
 Thermostat = Device[ThermostatDriver]
 _STILL_NORMAL = 1.0  # K inside the band's edge, beyond which a setpoint is a boost
+_PARKED = 1.5  # K past its setpoint, at which a thermostat has stopped regulating
 
 
 class Heating(Circuit[ThermostatDriver]):
@@ -110,26 +112,18 @@ class Heating(Circuit[ThermostatDriver]):
             temperature=None if self._temperature is None else self._temperature + offset,
             band=(comfort.temperature_min + offset, comfort.temperature_max + offset),
         )
-        present = self._shown(device)
         if not record.ours:
-            record.direction = present.mode or record.direction
+            record.direction = self._shown(device).mode or record.direction
         wish = self._merged_wish(device)
-        if wish and device.is_held and _already_protects(present, wish, offset):
-            wish = None
-        setting = wish and setting_for(driver, wish, situation)
-        if wish and setting:
+        setting = setting_for(driver, wish, situation) if wish else None
+        if wish is None:
+            device.restore_off()
+        elif setting and not self._would_lower(device, wish):
+            device.want(setting, safety=wish.safety)
             record.direction = wish.mode or record.direction
         record.normal = normal_setting(driver, record.direction, situation)
-        if not (wish and setting):
-            if not any(request.wish.safety for request in self._requests(device)):
-                device.restore_off()
-            device.publish()
-            return
-        edge = situation.band[wish.mode is Mode.COOL]
-        ordinary = wish.mode and 0 <= wish.mode * (wish.setpoint - edge) <= _STILL_NORMAL
-        if ordinary and setting != OFF:
+        if wish and _is_ordinary(wish, situation.band) and setting not in (None, OFF):
             record.normal = setting
-        device.want(setting, safety=wish.safety)
 
     def _merged_wish(self, device: Thermostat) -> ThermostatWish | None:
         requests = [r for r in self._requests(device) if r.wish.safety or not device.is_held]
@@ -141,22 +135,37 @@ class Heating(Circuit[ThermostatDriver]):
         rested = command is None or timestamp() >= command.sent_at + rest
         return merge_requests(requests, present, rested=rested)
 
+    def _would_lower(self, device: Thermostat, wish: ThermostatWish) -> bool:
+        """Frost protection raises a person's setpoint, and never lowers it."""
+        shown = self._shown(device)
+        if not device.is_held or shown.mode is not Mode.HEAT or shown.setpoint is None:
+            return False
+        return shown.setpoint + self._offset(device) >= wish.setpoint
+
     def _requests(self, device: Thermostat) -> list[Request]:
         found = (room.requests.get(device.entity_id) for room in self._voters())
         return [request for request in found if request]
 
     def _learn_skew(self, device: Thermostat, reading: Reading) -> None:
-        """Only against a real sensor that is heard from, and while the device's heat is in it."""
+        """Only against a real sensor that is heard from."""
         sensor = state_of(device.driver.hass, self.settings.temperature)
         own = _thermometer(device)
         measured = None if "temperature" in reading.estimated else reading.temperature
         if own is None or measured is None or sensor is None or reading.window_open:
             return
         skew, now = self.record.skews.get(device.entity_id), timestamp()
-        if skew and (device.record.seen == OFF or now > sensor.last_reported_timestamp + HOUR):
+        silent = now > sensor.last_reported_timestamp + HOUR
+        if skew and (silent or self._is_parked(device, (measured, own - skew.offset))):
             return
         if skew := learn_skew(skew, now, own - measured, device.driver.step_kelvin):
             self.record.skews = {**self.record.skews, device.entity_id: skew}
+
+    def _is_parked(self, device: Thermostat, temperatures: tuple[float, float]) -> bool:
+        """A valve on a cold radiator reads true, which says nothing of its skew at work."""
+        shown = self._shown(device)
+        if not shown.mode or shown.setpoint is None:
+            return True
+        return all(shown.mode * (each - shown.setpoint) > _PARKED for each in temperatures)
 
     def _offset(self, device: Thermostat) -> float:
         skew = self.record.skews.get(device.entity_id)
@@ -193,7 +202,7 @@ def _thermometer(device: Thermostat) -> float | None:
     return device.driver.own_temperature(device.state) if device.state else None
 
 
-def _already_protects(present: ThermostatState, wish: ThermostatWish, offset: float) -> bool:
-    """Frost protection raises a person's setpoint, and never lowers it."""
-    heats = present.mode is Mode.HEAT and present.setpoint is not None
-    return heats and (present.setpoint or 0) + offset >= wish.setpoint
+def _is_ordinary(wish: ThermostatWish, band: tuple[float, float]) -> bool:
+    """Neither a setback nor a boost."""
+    edge = band[wish.mode is Mode.COOL]
+    return bool(wish.mode) and 0 <= wish.mode * (wish.setpoint - edge) <= _STILL_NORMAL

@@ -9,7 +9,7 @@ from homeassistant.core import HomeAssistant, State
 from ..engine.smart_climate_engine.home.skew import learn_skew
 from ..engine.smart_climate_engine.room.reading import LevelState, Reading, ThermostatState
 from ..settings import RoomSettings
-from .circuit import mean_of
+from ..sources.readings import mean_of
 from .drivers.base import Driver
 from .drivers.cover import CoverDriver
 from .drivers.lamp import LampDriver

@@ -8,7 +8,8 @@ from homeassistant.const import STATE_ON
 from ..engine.smart_climate_engine.control.decision import LevelWish
 from ..engine.smart_climate_engine.room.reading import Charge, LevelState, Reading
 from ..engine.smart_climate_engine.room.spec import Blind, Lamp
-from .circuit import Circuit, mean_of
+from ..sources.readings import mean_of
+from .circuit import Circuit
 from .device import Device
 from .drivers.base import OFF
 from .drivers.cover import RAISED, CoverDriver, lowers

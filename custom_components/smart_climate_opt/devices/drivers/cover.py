@@ -141,7 +141,10 @@ class CoverDriver(Driver):
 
     def permits(self, wanted: Setting) -> bool:
         shut = all(self.hass.states.is_state(door, STATE_OFF) for door in self.doors)
-        return shut or not lowers(self.record.seen, wanted)
+        command = self.record.command
+        # One that is on its way up may already be higher than it last said.
+        heading = [command.setting] if command and command.due is not None else []
+        return shut or not any(lowers(start, wanted) for start in (self.record.seen, *heading))
 
     def is_near(self, shown: Setting, wanted: Setting) -> bool:
         return abs((shown.value or 0) - (wanted.value or 0)) <= _STOPPING_ERROR

@@ -26,7 +26,7 @@ from homeassistant.components.climate.const import (
 )
 from homeassistant.const import ATTR_TEMPERATURE, UnitOfTemperature
 from homeassistant.core import State
-from homeassistant.util.unit_conversion import TemperatureConverter
+from homeassistant.util.unit_conversion import TemperatureConverter, TemperatureDeltaConverter
 
 from ...engine.smart_climate_engine.room.reading import Mode, ThermostatState
 from ...sources.units import TEMPERATURE, number
@@ -64,23 +64,23 @@ class ThermostatDriver(Driver):
 
     @property
     def step_kelvin(self) -> float:
-        return TemperatureConverter.convert_interval(self.step, self._unit, _CELSIUS)
+        return TemperatureDeltaConverter.convert(self.step, self._unit, _CELSIUS)
 
     @property
     def limits(self) -> tuple[float, float]:
         """The lowest and highest setpoint that Home Assistant will accept, on the step.
 
         It checks in the device's own unit but shows rounded limits: 32 °C becomes 90 °F, which
-        is too much. Limits in °C are whole or half degrees, so the nearest of those is kept too.
+        is too much. So a limit is drawn in to the half degree Celsius that it may stand for.
         """
         shown = (self.traits.minimum, self.traits.maximum)
         low, high = (
             self.from_celsius(default) if limit is None else limit
             for limit, default in zip(shown, (DEFAULT_MIN_TEMP, DEFAULT_MAX_TEMP), strict=True)
         )
-        native_low, native_high = (
-            self.from_celsius(round(self.to_celsius(limit) * 2) / 2) for limit in (low, high)
-        )
+        up, down = (math.ceil, math.floor) if self._unit == _CELSIUS else (round, round)
+        native_low = self.from_celsius(up(self.to_celsius(low) * 2) / 2)
+        native_high = self.from_celsius(down(self.to_celsius(high) * 2) / 2)
         first = math.ceil(round(max(low, native_low) / self.step, 6)) * self.step
         last = math.floor(round(min(high, native_high) / self.step, 6)) * self.step
         return (round(first, 2), round(last, 2)) if first <= last else (low, low)
