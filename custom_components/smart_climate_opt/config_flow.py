@@ -33,7 +33,7 @@ class HomeFlow(ConfigFlow, domain=DOMAIN):
     """The Energy dashboard fills in a new home; the same form changes it later."""
 
     VERSION = 1
-    _before: HomeSettings
+    _draft: HomeSettings
 
     @classmethod
     @callback
@@ -51,23 +51,23 @@ class HomeFlow(ConfigFlow, domain=DOMAIN):
 
     @override
     async def async_step_user(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
-        self._before = await async_discover_home(self.hass)
+        self._draft = await async_discover_home(self.hass)
         return await self.async_step_home()
 
     async def async_step_reconfigure(
         self, user_input: dict[str, Any] | None = None
     ) -> ConfigFlowResult:
-        self._before = from_document(HomeSettings, self._get_reconfigure_entry().data)
+        self._draft = from_document(HomeSettings, self._get_reconfigure_entry().data)
         return await self.async_step_home()
 
     async def async_step_home(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
         if user_input is None:
-            return await self._async_show(self._before, {})
+            return await self._async_show({})
         form = await async_home_form(self.hass)
-        edited = form.edit(self.hass, to_document(self._before), user_input)
-        settings = from_document(HomeSettings, edited)
+        edited = form.edit(self.hass, to_document(self._draft), user_input)
+        settings = self._draft = from_document(HomeSettings, edited)
         if errors := dict(self._mistakes(settings)):
-            return await self._async_show(settings, errors)
+            return await self._async_show(errors)
         if self.source == SOURCE_USER:
             title = self.hass.config.location_name
             return self.async_create_entry(title=title, data=to_document(settings))
@@ -83,9 +83,9 @@ class HomeFlow(ConfigFlow, domain=DOMAIN):
         result["next_flow"] = (FlowType.CONFIG_SUBENTRIES_FLOW, room_flow["flow_id"])
         return result
 
-    async def _async_show(self, settings: HomeSettings, errors: dict[str, str]) -> ConfigFlowResult:
+    async def _async_show(self, errors: dict[str, str]) -> ConfigFlowResult:
         """Sections that need an answer are open. An error shows above its section."""
-        form = await async_home_form(self.hass)
+        form, settings = await async_home_form(self.hass), self._draft
         expanded = dict(self._mistakes(settings)).keys() | (() if settings.weather else {"weather"})
         price = settings.import_price
         fixed = [] if price.fixed is None else [f"{price.fixed:g} {self.hass.config.currency}/kWh"]

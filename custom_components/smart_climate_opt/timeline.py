@@ -12,6 +12,7 @@ from .engine.smart_climate_engine.control.decision import Decision
 from .engine.smart_climate_engine.documents import to_document
 from .engine.smart_climate_engine.room.comfort import wanted_at
 from .engine.smart_climate_engine.room.history import PlantLog
+from .engine.smart_climate_engine.room.occupancy import presence
 from .engine.smart_climate_engine.room.plant import Plant, plants_of
 from .engine.smart_climate_engine.table import Table
 from .room import Room
@@ -49,11 +50,12 @@ def timeline(room: Room, decision: Decision, now: float, unit: str) -> dict[str,
 def _past(room: Room, plants: tuple[Plant, ...], present: int) -> Table:
     """A row of the log is stamped with the end of its quarter hour."""
     log = room.log.window(present - DAY + STEP, STEPS_PER_DAY)
-    # A log without columns has no rows either.
-    log = log.with_columns({"occupancy": np.full(STEPS_PER_DAY, np.nan)})
+    if not log.columns:  # and so no rows either
+        log = log.with_columns({"temperature": np.full(STEPS_PER_DAY, np.nan)})
     hours = hour_of_day(local_seconds(log.times - STEP, room.spec.place.time_zone))
     wanted = wanted_at(room.lasting_spec.comfort, hours)
-    return log.with_columns({**wanted._asdict(), "load": _logged_load(plants, log)})
+    derived = {"load": _logged_load(plants, log), "occupancy": fill(presence(log), 1)}
+    return log.with_columns(wanted._asdict() | derived)
 
 
 def _logged_load(plants: tuple[Plant, ...], log: Table) -> Floats:

@@ -52,6 +52,7 @@ class Rows(Input):
 
     translation_key: str
     fields: Sequence[Field]
+    two_lines: tuple[str, str] | None = None  # the fields that sum up a row; by default all
 
     @override
     def selector(self, hass: HomeAssistant) -> selector.Selector[Any]:
@@ -63,6 +64,8 @@ class Rows(Input):
             multiple=True,
             translation_key=self.translation_key,
         )
+        if self.two_lines:
+            config["label_field"], config["description_field"] = self.two_lines
         return selector.ObjectSelector(config)
 
     @override

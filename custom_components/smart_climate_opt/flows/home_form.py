@@ -8,8 +8,8 @@ from . import inputs
 from .form import Field, Form, Rows
 from .inputs import MINUTES, PRICE, TIME_OF_DAY, TOGGLE, Choice, Number, entity, sensor
 
-_UNIT = Choice("price_unit", {"kwh": "kWh", "cents": "cents", "mwh": "MWh"})
-_DAYS = Choice("weekdays", {day: number for number, day in enumerate(WEEKDAYS)}, multiple=True)
+_UNIT = Choice({"Per kWh": "kWh", "Cents per kWh": "cents", "Per MWh": "MWh"})
+_DAYS = Choice({day.title(): number for number, day in enumerate(WEEKDAYS)}, multiple=True)
 _TARIFF = Rows(
     "tariff_period",
     (

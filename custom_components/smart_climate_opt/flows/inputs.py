@@ -159,9 +159,8 @@ class TimeOfDay(Input):
 
 @dataclass(frozen=True)
 class Choice(Input):
-    """`options` maps each option's translation key to what is stored for it."""
+    """`options` maps words to what is stored: in a row, the frontend translates no option."""
 
-    translation_key: str
     options: Mapping[str, Any]
     multiple: bool = False
 
@@ -170,7 +169,6 @@ class Choice(Input):
         return selector.SelectSelector(
             selector.SelectSelectorConfig(
                 options=list(self.options),
-                translation_key=self.translation_key,
                 multiple=self.multiple,
                 mode=selector.SelectSelectorMode("list" if self.multiple else "dropdown"),
             )

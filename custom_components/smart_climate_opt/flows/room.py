@@ -19,7 +19,8 @@ class RoomFlow(ConfigSubentryFlow):
     """An area fills in a new room; the same form changes it later."""
 
     _form: Form
-    _document: Document
+    _draft: Document
+    _thermostats: Collection[str]  # that the form first had rows for
     _asked: Collection[str] = ()  # the sections that start open
 
     async def async_step_user(self, user_input: dict[str, Any] | None = None) -> SubentryFlowResult:
@@ -30,8 +31,7 @@ class RoomFlow(ConfigSubentryFlow):
             return self.async_show_form(step_id="user", data_schema=schema, last_step=False)
         area = areas.async_get_area(user_input.get("area", ""))
         settings = discover_room(self.hass, area.id) if area else RoomSettings()
-        self._form = NEW_ROOM_FORM
-        self._document = room_document(area.name if area else "", settings)
+        self._begin(NEW_ROOM_FORM, area.name if area else "", settings)
         asked = {
             "control": True,
             "heating": bool(settings.thermostats),  # no thermostat says what it burns
@@ -45,37 +45,33 @@ class RoomFlow(ConfigSubentryFlow):
         self, user_input: dict[str, Any] | None = None
     ) -> SubentryFlowResult:
         subentry = self._get_reconfigure_subentry()
-        self._form = ROOM_FORM
-        self._document = room_document(subentry.title, from_document(RoomSettings, subentry.data))
+        self._begin(ROOM_FORM, subentry.title, from_document(RoomSettings, subentry.data))
         return await self.async_step_room()
 
     async def async_step_room(self, user_input: dict[str, Any] | None = None) -> SubentryFlowResult:
         if user_input is None:
-            return self._show(self._asked)
-        edited = self._form.edit(self.hass, self._document, user_input)
-        errors = dict(_mistakes(edited, self._document)) or dict(self._clashes(edited))
-        if errors:
-            return self._show(errors, errors, edited)
-        title, data = edited["name"].strip(), to_document(room_settings(edited))
+            return self._show({})
+        draft = self._draft = self._form.edit(self.hass, self._draft, user_input)
+        if errors := dict(_mistakes(draft, self._thermostats)) or dict(self._clashes(draft)):
+            return self._show(errors)
+        title, data = draft["name"].strip(), to_document(room_settings(draft))
         if self.source == SOURCE_USER:
             return self.async_create_entry(title=title, data=data)
         subentry = self._get_reconfigure_subentry()
         return self.async_update_and_abort(self._get_entry(), subentry, title=title, data=data)
 
-    def _show(
-        self,
-        expanded: Collection[str],
-        errors: dict[str, str] | None = None,
-        edited: Document | None = None,
-    ) -> SubentryFlowResult:
+    def _begin(self, form: Form, name: str, settings: RoomSettings) -> None:
+        self._form, self._thermostats = form, settings.thermostats
+        self._draft = room_document(name, settings)
+
+    def _show(self, errors: dict[str, str]) -> SubentryFlowResult:
         """Errors are keyed by section, as the frontend shows none inside one."""
-        document = edited or self._document
         return self.async_show_form(
             step_id="room",
-            data_schema=self._form.schema(self.hass, document, expanded),
+            data_schema=self._form.schema(self.hass, self._draft, errors or self._asked),
             errors=errors,
             description_placeholders={
-                name: markdown_list(entity_names(self.hass, _entities(document, name)))
+                name: markdown_list(entity_names(self.hass, _entities(self._draft, name)))
                 for name in ("devices", "sensors")
             },
             last_step=True,
@@ -114,7 +110,7 @@ def _entities(document: Document, section: str) -> list[str]:
     return [entity for value in values for entity in ([value] if isinstance(value, str) else value)]
 
 
-def _mistakes(edited: Document, before: Document) -> Iterator[tuple[str, str]]:
+def _mistakes(edited: Document, had_rows: Collection[str]) -> Iterator[tuple[str, str]]:
     """Each section that does not add up, with the key of its message."""
     comfort = edited["comfort"]
     bands = comfort.get("preferences", ())
@@ -138,5 +134,5 @@ def _mistakes(edited: Document, before: Document) -> Iterator[tuple[str, str]]:
         yield "times", "bedroom_needs_sleep"
     if len(described) > len(set(described)):
         yield "heating", "thermostat_twice"
-    if set(described) - {*edited.get("thermostats", ()), *before["thermostats"]}:
+    if set(described) - {*edited.get("thermostats", ()), *had_rows}:
         yield "heating", "thermostat_not_in_room"

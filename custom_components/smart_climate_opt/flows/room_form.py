@@ -12,11 +12,17 @@ from .inputs import MINUTES, TEXT, TIME_OF_DAY, TOGGLE, Choice, Number, entity, 
 _ROOM_TEMPERATURE = inputs.temperature(5, 35)
 _LUX = Number(0, 2000, "lx")
 _CONTACTS = entity("binary_sensor", "input_boolean", multiple=True)
+_KINDS = {
+    "Heat pump or split unit": SourceKind.HEAT_PUMP.value,
+    "Electric heater": SourceKind.ELECTRIC.value,
+    "Boiler or district heat": SourceKind.FUEL.value,
+}
+_EMITTERS = {emitter.title(): emitter.value for emitter in Emitter}
 
 _HEAT_SOURCE = (
     Field("thermostat", entity("climate"), required=True),
-    Field("kind", Choice("source_kind", {kind.value: kind.value for kind in SourceKind})),
-    Field("emitter", Choice("emitter", {emitter.value: emitter.value for emitter in Emitter})),
+    Field("kind", Choice(_KINDS)),
+    Field("emitter", Choice(_EMITTERS)),
     Field("fuel_price", replace(inputs.PRICE, low=0)),
     Field("efficiency", Number(0.2, 8)),
     Field("rated_power_w", Number(10, 100_000, "W")),
@@ -35,7 +41,7 @@ _PREFERENCE = (
 ROOM_FORM = Form(
     fields=(Field("name", TEXT, required=True),),
     sections={
-        "heating": (Field("sources", Rows("heat_source", _HEAT_SOURCE)),),
+        "heating": (Field("sources", Rows("heat_source", _HEAT_SOURCE, ("thermostat", "kind"))),),
         "devices": (
             Field("thermostats", entity("climate", multiple=True)),
             Field("lights", entity("light", multiple=True)),

@@ -4,7 +4,7 @@ import { html, svg } from "./dom.js";
 import { LANES } from "./lanes.js";
 
 const GUTTER = 44; // px, for the marks on the left
-const HEADING = 26;
+const HEADING = 30;
 const AXIS = 20;
 const MARK_GAP = 13;
 const KEY_MOVES = { ArrowLeft: -1, ArrowRight: 1, PageDown: -4, PageUp: 4, Home: -1e3, End: 1e3 };

@@ -48,6 +48,7 @@ const temperature = {
   mark: (value, format) => `${format.short(value)}°`,
   draw({ series, present, now, temperature: reading }, scale) {
     const values = series.temperature;
+    const whileOccupied = masked(series.temperature_max, (row) => series.occupancy[row] >= 0.5);
     const here = reading === null ? [] : [`${scale.x(now)},${scale.y(reading)}`];
     const points = (rows) => [
       ...(rows[0] === present ? here : []),
@@ -56,6 +57,7 @@ const temperature = {
     ];
     return [
       area("band", series.temperature_max, scale, series.temperature_min),
+      area("band occupied", whileOccupied, scale, series.temperature_min),
       line("measured", masked(values, (row) => row < present), points),
       line("planned", masked(values, (row) => row >= present), points),
       reading !== null && svg("circle", { cx: scale.x(now), cy: scale.y(reading), r: 4 }),

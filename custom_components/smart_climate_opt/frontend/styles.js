@@ -22,6 +22,7 @@ button { border: 0; padding: 0; background: none; color: inherit; font: inherit;
 .temperature { font-size: 26px; line-height: 1.2; }
 .status, .comfort, .advice small { color: var(--secondary-text-color); font-size: 13px; }
 .reason { margin: 12px 0 0; line-height: 1.4; }
+.header[hidden] + .reason { margin: 0; }
 .resume { min-height: 40px; color: var(--primary-color); font-weight: 500; }
 
 .advice { display: grid; gap: 8px; margin: 12px 0 0; padding: 0; list-style: none; }
@@ -49,7 +50,8 @@ circle { fill: var(--primary-color); stroke: var(--card-background-color); strok
 .line { fill: none; stroke: currentColor; stroke-width: 2; stroke-linejoin: round; }
 .measured, .planned { color: var(--primary-color); }
 .line.planned { stroke-dasharray: 5 3; }
-.area.band { color: var(--success-color); fill-opacity: 0.14; }
+.area.band { color: var(--success-color); fill-opacity: 0.07; }
+.area.band.occupied { fill-opacity: 0.16; }
 .heat { color: var(--heat); }
 .cool { color: var(--cool); }
 .solar { color: var(--amber-color, #ffc107); }

@@ -54,7 +54,9 @@ class Dialog:
 
     async def submit(self, **changes):
         """A dict changes fields inside the section of that name."""
-        answers = _changed(self.values, changes)
+        # A section that starts out empty is sent only if it is touched.
+        shown = {name: value for name, value in self.values.items() if value != {}}
+        answers = _changed(shown, changes)
         self.result = await self.manager.async_configure(self.result["flow_id"], answers)
         await self.manager.hass.async_block_till_done()
         if next_flow := self.result.get("next_flow"):
@@ -76,7 +78,7 @@ def _suggested(fields):
 
 def _changed(values, changes):
     merged = values | {
-        name: _changed(values[name], change) if isinstance(change, dict) else change
+        name: _changed(values.get(name, {}), change) if isinstance(change, dict) else change
         for name, change in changes.items()
     }
     return {name: value for name, value in merged.items() if value is not CLEAR}

@@ -8,7 +8,6 @@ from custom_components.smart_climate_opt import settings
 from custom_components.smart_climate_opt.engine.smart_climate_engine.room import spec
 from custom_components.smart_climate_opt.flows.form import Rows
 from custom_components.smart_climate_opt.flows.home_form import async_home_form
-from custom_components.smart_climate_opt.flows.inputs import Choice
 from custom_components.smart_climate_opt.flows.room_form import NEW_ROOM_FORM
 from tests.integration.support.dialogs import TEXTS
 
@@ -52,16 +51,13 @@ def test_every_setting_has_a_field(forms):
     }
 
 
-def test_every_field_and_option_has_a_label_and_a_description(forms):
+def test_every_field_has_a_label_and_a_description(forms):
     for form, texts in forms:
         assert list(texts["sections"]) == list(form.sections)
         for name, section in form.sections.items():
             words = texts["sections"][name]
             assert {f.name for f in section} == set(words["data"]) == set(words["data_description"])
         for field in fields_of(form).values():
-            if isinstance(field.input, Choice):
-                options = TEXTS["selector"][field.input.translation_key]["options"]
-                assert set(options) == set(field.input.options)
             if isinstance(field.input, Rows):
                 columns = TEXTS["selector"][field.input.translation_key]["fields"]
                 assert set(columns) == {column.name for column in field.input.fields}

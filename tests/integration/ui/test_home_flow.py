@@ -52,7 +52,7 @@ async def test_only_what_is_not_discovered_is_asked(house):
         (
             {"export_price": {"entity": "sensor.bare"}},
             {"export_price": "unknown_unit"},
-            {"export_price": {"unit": "mwh"}},
+            {"export_price": {"unit": "Per MWh"}},
         ),
         (
             {"import_tariff": {"periods": [NIGHT, DAY]}},
@@ -71,16 +71,19 @@ async def test_each_mistake_has_a_way_out_that_keeps_the_rest(running, mistake, 
     running.set("sensor.bare", 80)
     dialog = await Dialog.for_home(running.hass, running.entry)
 
-    await dialog.submit(**mistake, boiler={"boiler_min_run_minutes": 25})
+    await dialog.submit(
+        **mistake, boiler={"boiler_min_run_minutes": 25}, weather={"weather": CLEAR}
+    )
     assert dialog.errors == error
-    assert dialog.open_sections == set(error)
+    assert dialog.open_sections == {*error, "weather"}
 
     assert (await dialog.submit(**remedy))["reason"] == "reconfigure_successful"
     assert settings_of(running.hass).boiler_min_run_minutes == 25
+    assert settings_of(running.hass).weather is None
 
 
 async def test_time_of_use_table_sets_the_price_and_is_shown_again(running):
-    periods = [DAY | {"weekdays": ["mon", "tue"]}, NIGHT | {"weekdays": []}]
+    periods = [DAY | {"weekdays": ["Mon", "Tue"]}, NIGHT | {"weekdays": []}]
     dialog = await Dialog.for_home(running.hass, running.entry)
     await dialog.submit(
         import_price={"entity": CLEAR, "fixed": 0.2}, import_tariff={"periods": periods}

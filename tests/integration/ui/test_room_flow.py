@@ -86,12 +86,14 @@ async def test_second_room_without_an_area_shares_only_the_thermostat(running):
 async def test_each_mistake_has_a_way_out_that_keeps_the_rest(
     running, section, mistake, error, remedy
 ):
-    dialog = await change(running, **{section: mistake}, light={"lamp_power_w": 55})
+    dialog = await change(
+        running, **{section: mistake}, light={"lamp_power_w": 55}, size={"area": CLEAR}
+    )
     assert dialog.errors == {section: error}
     assert dialog.open_sections == {section}
 
     assert (await dialog.submit(**{section: remedy}))["reason"] == "reconfigure_successful"
-    assert settings_of(running).lamp_power_w == 55
+    assert (settings_of(running).lamp_power_w, settings_of(running).area) == (55, None)
 
 
 async def test_occupants_preferences_are_averaged_into_the_band(running):
@@ -108,7 +110,10 @@ async def test_occupants_preferences_are_averaged_into_the_band(running):
 
 
 async def test_heat_source_follows_its_thermostat(running):
-    await change(running, heating={"sources": [VALVE | {"kind": "fuel", "fuel_price": 0.09}]})
+    await change(
+        running,
+        heating={"sources": [VALVE | {"kind": "Boiler or district heat", "fuel_price": 0.09}]},
+    )
     (source,) = running.entry.runtime_data.rooms["study"].spec.sources
     assert (source.kind, source.fuel_price) == ("fuel", 0.09)
 
