@@ -132,6 +132,7 @@ def test_overlapping_files_are_one_history(load, tmp_path):
     [
         SITE.encode("utf-8-sig"),
         SITE.encode("utf-16"),
+        SITE.replace(": ", ":\u00a0").replace("å", "a\u030a"),
         SITE.replace("\n", "\r\n").encode("cp1252"),
         "---\n"
         + SITE.replace("°F", "fahrenheit").replace("inside", "Inside")
@@ -141,7 +142,7 @@ def test_overlapping_files_are_one_history(load, tmp_path):
         ),
         json.dumps(yaml.load(SITE, yaml.BaseLoader)),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_another_spelling_gives_the_same_site(load, text):
     assert write_site(load(text)) == write_site(load())

@@ -105,6 +105,8 @@ REFUSED = {
     FAHRENHEIT.format(" (°C)", " °F"): "not in °C like the rest",
     "time,hall (°F),outdoor_temperature\n2026-03-12T22:00,68,30\n": "unit of 'outdoor_temp",
     "time," + ",".join(f"c{i}" for i in range(1001)): "limit of 1,000 columns",
+    HEADER + "\n" * 2_000_000: "2,000,000 lines",
+    "time," + "a" * 301: "300 characters",
     "time," + ",".join(f"c{i}" for i in range(900)) + "\n1" * 30_000: "20,000,000 cells",
 }
 

@@ -1,5 +1,6 @@
 """From a site file to the same `Site` that Home Assistant exports."""
 
+import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -98,7 +99,7 @@ def _spec(key: str, room: Mapping[str, Any], place: Place) -> RoomSpec:
     given = {name: value for name, value in room.items() if name not in ("columns", "floor")}
     sources = enumerate(given.get("sources", ()), start=1)
     given["sources"] = tuple(replace(source, id=f"source_{i}") for i, source in sources)
-    given.setdefault("name", key)
+    given["name"] = unicodedata.normalize("NFC", given.get("name", key))  # as Home Assistant has it
     return RoomSpec(place=place, **given)
 
 

@@ -171,7 +171,7 @@ def _or_flag(device: Validator) -> Validator:
 
 
 def _text(value: Any) -> str:
-    if not 0 < len(_expect(str, value)) <= 1000 or not value.replace("\u200d", "").isprintable():
+    if not 0 < len(_expect(str, value)) <= 1000 or re.search(r"[\x00-\x1f\x7f-\x9f]", value):
         raise vol.Invalid("expected one line of text")
     return str(value)
 

@@ -19,7 +19,7 @@ _EMPTY = ("", "~", "null", "Null", "NULL")
 
 def read_yaml(path: Path) -> Any:
     """Mappings, lists and text. A key with an empty value counts as absent."""
-    text = read_text(path, MAX_SITE_FILE_BYTES)
+    text = read_text(path, MAX_SITE_FILE_BYTES).replace("\u00a0", " ")  # as pasted from a page
     try:
         return _Converter().plain(yaml.compose(text, Loader=yaml.BaseLoader), 0)
     except yaml.MarkedYAMLError as error:

@@ -14,7 +14,7 @@ _NUMBER = re.compile(
     r"(?P<sign>[-+(]?) ?(?P<digits>[\d.,][\d.,' ]*?)(?P<exponent>e[-+]?\d{1,3})?(?P<end>[-)]?)"
     r" ?(?P<unit>[^-\d.,' ].*)?"
 )
-_PLAIN = re.compile(r"-?\d+(\.(\d\d?|\d{4,}))?", re.ASCII)
+_PLAIN = re.compile(r"-?(?:(?P<whole>\d+|[1-9]\d?\d?\.\d{3})|\d+\.\d+)")
 _GROUPED = {
     ".": re.compile(r"(\d*|[1-9]\d{0,2}([,' ]\d{3})+)(\.\d*)?"),
     ",": re.compile(r"(\d*|[1-9]\d{0,2}([.' ]\d{3})+)(,\d*)?"),
@@ -46,8 +46,8 @@ def is_missing(cell: str) -> bool:
 def number_of(cell: str) -> Number | None:
     if len(cell) > _LONGEST:
         return None
-    if _PLAIN.fullmatch(cell):
-        return Number(float(cell), None if "." in cell else float(cell))
+    if plain := _PLAIN.fullmatch(cell):  # nearly every cell, so it skips the work below
+        return Number(float(cell), float(cell.replace(".", "")) if plain["whole"] else None)
     text = unicodedata.normalize("NFKC", cell).casefold().lstrip("'")
     found = _NUMBER.fullmatch(re.sub("[−–]", "-", text).replace("\u2019", "'"))
     if not found or (found["sign"] == "(") != (found["end"] == ")"):

@@ -11,7 +11,9 @@ from smart_climate_engine.errors import InputError
 from ..names import key_of
 
 MAX_COLUMNS = 1000
+MAX_LINES = 2_000_000
 MAX_CELLS = 20_000_000
+MAX_NAME_LENGTH = 300
 _HEADER_WITHIN_LINES = 50
 # In order of preference; `time` beside `date` may hold only the time of day.
 _TIME_NAMES = ("time", "last_changed", "timestamp", "datetime", "date_time", "last_updated", "date")
@@ -42,12 +44,7 @@ class Rows:
 def rows_of(text: str) -> Rows:
     lines = io.StringIO(text.replace("\0", ""), newline=None)
     above, delimiter, header = _find_header(list(islice(lines, _HEADER_WITHIN_LINES)))
-    count = text.count("\n") or text.count("\r")
-    if len(header) > MAX_COLUMNS or count * len(header) > MAX_CELLS:
-        raise InputError(
-            f"it is over the limit of {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells; "
-            "leave out columns or use a shorter period"
-        )
+    _check_size(text, delimiter, header)
     lines.seek(0)
     reader = csv.reader(islice(lines, above, None), delimiter=delimiter, skipinitialspace=True)
     found, line = [], above + 1
@@ -58,8 +55,23 @@ def rows_of(text: str) -> Rows:
             found.append((line, [cell.strip() for cell in row]))
             line = above + reader.line_num + 1
     except csv.Error:
-        raise InputError(f"line {line} has a quotation mark that is never closed") from None
+        raise InputError(
+            f"line {line} has a quotation mark that is never closed, or a huge cell"
+        ) from None
     return _body(found, header, delimiter)
+
+
+def _check_size(text: str, delimiter: str, header: list[str]) -> None:
+    lines = max(text.count("\n"), text.count("\r"))
+    sizes = (
+        (len(header), MAX_COLUMNS, "columns"),
+        (lines, MAX_LINES, "lines"),
+        (max(lines * len(header), text.count(delimiter)), MAX_CELLS, "cells"),
+        (max(map(len, header)), MAX_NAME_LENGTH, "characters in a column's name"),
+    )
+    for size, limit, what in sizes:
+        if size > limit:
+            raise InputError(f"it is over the limit of {limit:,} {what}; use fewer")
 
 
 def _swallows_rows(row: list[str], delimiter: str) -> bool:
