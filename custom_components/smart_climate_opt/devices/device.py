@@ -161,6 +161,8 @@ class Device(Generic[D]):
                 self._welcome_back(self.driver.read(state))
             else:
                 self._observe(self.driver.read(state), state.context)
+            if (command := self.record.command) and self.driver.is_at_work(state, command):
+                self.record.echoes = echoes.after_proof(self.driver, command)
         self.publish()
 
     def publish(self) -> None:

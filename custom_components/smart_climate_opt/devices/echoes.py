@@ -20,6 +20,12 @@ def after_sending(driver: Driver, command: Command, now: float) -> tuple[Echo, .
     return _with(driver, command.origin, now + seconds, now)
 
 
+def after_proof(driver: Driver, command: Command) -> tuple[Echo, ...]:
+    """A device that has really obeyed does not fall back."""
+    stale_until = command.sent_at + driver.stale_seconds
+    return tuple(echo for echo in driver.record.echoes if echo.until > stale_until)
+
+
 def after_dropping(driver: Driver, command: Command, now: float) -> tuple[Echo, ...]:
     """A command that no longer stands may still land, or be reported late."""
     # Only a single try that changed the device is sure to have landed.

@@ -124,6 +124,7 @@ class Heating(Circuit[ThermostatDriver]):
         record.normal = normal_setting(driver, record.direction, situation)
         if wish and _is_ordinary(wish, situation.band) and setting not in (None, OFF):
             record.normal = setting
+        device.publish()
 
     def _merged_wish(self, device: Thermostat) -> ThermostatWish | None:
         requests = [r for r in self._requests(device) if r.wish.safety or not device.is_held]

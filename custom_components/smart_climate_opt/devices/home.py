@@ -120,7 +120,8 @@ class Devices:
             heating=Heating(settings, record, thermostats, self._records),
             lamps=Lamps(settings, record, lights, self._records),
             blinds=Blinds(settings, record, covers, self._records),
-            on_decided=self._room_decided,
+            on_decided=self._update_boiler,
+            on_update=self._on_update,
             on_switched=lambda: self._room_switched(room_id),
             on_resumed=self._resume_boiler,
         )
@@ -140,10 +141,6 @@ class Devices:
             self._devices[entity_id].set_controlled(controlled)
         if switch := self._boiler.switch:
             switch.set_controlled(any(room.heating.controlled for room in self.rooms.values()))
-
-    def _room_decided(self) -> None:
-        self._update_boiler()
-        self._on_update()
 
     def _room_switched(self, room_id: str) -> None:
         self._assign_control()

@@ -28,6 +28,7 @@ class RoomDevices:
     lamps: Lamps
     blinds: Blinds
     on_decided: Callable[[], None]
+    on_update: Callable[[], None]
     on_switched: Callable[[], None]
     on_resumed: Callable[[], None]
 
@@ -65,10 +66,13 @@ class RoomDevices:
 
     def apply(self, decision: Decision, reading: Reading, comfort: Comfort) -> None:
         """Carry out what is ours to carry out. The calls go on in the background."""
+        wishes = self._wishes()
         self.record.decided_at, self.record.fuel_demand = timestamp(), decision.fuel_demand
         self.blinds.apply(decision.blind, blocked=reading.blind_blocked)
         self.lamps.apply(decision.lamp)
         self.heating.apply(decision, reading, comfort)
+        if self._wishes() != wishes:
+            self.on_update()
         self.on_decided()
 
     def let_go(self) -> None:
@@ -110,6 +114,12 @@ class RoomDevices:
     def turned_off(self, control: Control) -> bool:
         """Whether a person has turned one of these devices off, which holds it with no end."""
         return any(device.hold.keeps_off(timestamp()) for device in self._devices(control))
+
+    def _wishes(self) -> object:
+        """What is worth a write to an SD card. The rest is saved along with it, or at a stop."""
+        record = self.record
+        thermostats = {entity_id: request.wish for entity_id, request in record.requests.items()}
+        return thermostats, record.levels, record.fuel_demand
 
     def _devices(self, *controls: Control) -> list[Device[Driver]]:
         chosen = (circuit for circuit in self.circuits if circuit.control in controls)

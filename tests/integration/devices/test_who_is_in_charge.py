@@ -69,6 +69,16 @@ async def test_whoever_turns_it_back_twice_is_a_person(rig, home):
     assert rig.sees(valve).charge is Charge.PERSON
 
 
+async def test_whoever_hears_a_unit_start_and_turns_it_off_is_a_person(rig, home):
+    await rig.start(unit := split_unit(hvac_mode="off", hvac_action="off"))
+    await rig.wish(heat=21)
+    await home.advance(10)
+    unit.report(hvac_action="heating")
+    await home.advance(10)
+    unit.report(hvac_mode="off", hvac_action="off")
+    assert rig.room.turned_off(Control.HEATING)
+
+
 async def test_a_quick_hand_is_a_person_though_it_bears_our_context(rig):
     await rig.start(valve := Thermostat("Valve"))
     await rig.wish(heat=17)

@@ -87,6 +87,10 @@ class Driver(ABC):
         """Whether the device may pass through this setting while it carries out the command."""
         return False
 
+    def is_at_work(self, state: State, command: Command) -> bool:
+        """Whether the equipment itself, and not only its entity, shows that it has obeyed."""
+        return False
+
     def is_set_by(self, service: str, data: Mapping[str, Any]) -> bool:
         """Whether someone else's call touches what we control."""
         return service in self.services

@@ -179,6 +179,11 @@ class ThermostatDriver(Driver):
         turns = command.origin.mode != command.setting.mode
         return turns and command.due is not None and shown.mode == command.setting.mode
 
+    def is_at_work(self, state: State, command: Command) -> bool:
+        """So that whoever hears a unit start and turns it straight off is believed."""
+        started = command.origin.mode == HVACMode.OFF and state.state == command.setting.mode
+        return started and state.attributes.get(ATTR_HVAC_ACTION) in _ACTIONS
+
     def is_turned_off_by(self, service: str, data: Mapping[str, Any]) -> bool:
         asked = data.get(ATTR_HVAC_MODE) == HVACMode.OFF or super().is_turned_off_by(service, data)
         return asked and HVACMode.OFF in self.traits.modes
