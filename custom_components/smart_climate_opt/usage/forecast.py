@@ -37,7 +37,6 @@ from .statistics import async_read_statistics
 
 _FIT_HOUR = 3
 _FRESH_DAYS = 14  # of statistics, read every hour; a fit reads them all
-_STATISTICS_DELAY = 600  # the recorder has compiled an hour by this long after its end
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -130,9 +129,8 @@ class UsageForecast:
         local = dt_util.as_local(dt_util.utc_from_timestamp(now))
         night = local.toordinal() - (local.hour < _FIT_HOUR)
         data = night, sum(len(log) >= STEPS_PER_DAY for _, log in rooms)
-        compiled = "recorder" in self._hass.config.components and now % HOUR >= _STATISTICS_DELAY
         providers = np.isnan(outlook[TEMPERATURE]).all(), outlook["price_estimated"].all()
-        return data, (data, now // HOUR, local.date(), compiled, providers, self._trained)
+        return data, (data, now // HOUR, local.date(), providers, self._trained)
 
     def _compute(
         self,

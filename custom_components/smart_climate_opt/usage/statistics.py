@@ -57,6 +57,8 @@ class _Reader:
     def table(self, settings: HomeSettings, sources: Sequence[Mapping[str, Any]]) -> Table:
         columns = self._dashboard(sources)
         if settings.meter:
+            if not np.nansum(np.abs(columns[SUPPLY])):
+                del columns[SUPPLY]  # the home may have PV that the dashboard does not know
             found = self._read(settings.meter)
             counted = trusted_changes(Counter(found["change"], found["state"]))
             columns[USE] = found["mean"] if np.isnan(found["change"]).all() else counted
@@ -71,7 +73,6 @@ class _Reader:
             found = [self._read(each) for each in sorted(filter(None, ids))]
             return [Counter(each["change"], each["state"]) for each in found]
 
-        supplies = counters("stat_energy_from", "solar", "battery")
         config = self._hass.config
         place = Place(
             time_zone=config.time_zone, latitude=config.latitude, longitude=config.longitude
@@ -80,11 +81,11 @@ class _Reader:
         use, supply = household(
             counters("stat_energy_from", "grid"),
             counters("stat_energy_to", "grid"),
-            supplies,
+            counters("stat_energy_from", "solar", "battery"),
             counters("stat_energy_to", "battery"),
             dark=sun_position(middles, place)[0] < _LOW_SUN,
         )
-        return {USE: use, SUPPLY: supply} if supplies else {USE: use}
+        return {USE: use, SUPPLY: supply}
 
     def _read(self, statistic_id: str) -> dict[_Field, Floats]:
         found = {field: np.full(self._rows, np.nan) for field in _FIELDS}

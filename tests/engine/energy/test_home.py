@@ -9,6 +9,7 @@ from smart_climate_engine.energy.home import HomeForecast, LightModels, fit_home
 from smart_climate_engine.energy.model import USE
 from smart_climate_engine.energy.other_load import other_use
 from smart_climate_engine.energy.record import KEPT_DAYS, NO_HOURS, Record
+from smart_climate_engine.errors import InputError
 from smart_climate_engine.room.spec import HeatSource, Lamp, Place, RoomSpec, SourceKind
 from smart_climate_engine.table import Table
 from tests.made_up_meter import DAY, HOUR
@@ -95,6 +96,11 @@ def test_the_record_is_bounded_and_holds_nothing_of_the_future():
     record = Record.of(table, START + 800 * DAY)
     assert len(record.history) == KEPT_DAYS * 24
     assert record.history.end == record.billing.end == START + 800 * DAY + HOUR
+
+
+def test_a_damaged_record_is_refused():
+    with pytest.raises(InputError, match="whole hours"):
+        Record(history=Table(START, 60))
 
 
 def test_statistics_can_take_back_an_hour():

@@ -53,7 +53,7 @@ def _kind(name: str, words: list[str], samples: Samples, unit: str | None) -> Me
 def _unit_by_size(name: str, meter: Meter, samples: Samples, rows: Table) -> str:
     is_power = meter.kind is MeterKind.POWER
     values = samples[1] if is_power else meter.hourly(samples, rows)
-    peak = np.quantile(values[values > 0], 0.95, method="lower") if (values > 0).any() else 0
+    peak = np.quantile(values[values > 0], 0.99, method="lower") if (values > 0).any() else 0
     small, large = ("W", "kW") if is_power else ("Wh", "kWh")
     if _PEAK_IN_KILOWATTS < peak < _PEAK_IN_WATTS:
         raise InputError(f"{name!r} may be in {small} or in {large}; say which with --unit")

@@ -20,8 +20,9 @@ SIMPLE_BELOW_DAYS = 14
 MONTH_DAYS = 30
 NO_HOLIDAYS = np.zeros(0, np.int64)
 _HOURS_FOR_A_DAY = 12
-_TYPICAL = Spread(hour=0.45, day=0.2, month=0.12)  # assumed of a home until it shows otherwise
-_TYPICAL_DAYS = 4.0
+# The errors that are assumed of a home until it shows its own, and how many days they are worth.
+_TYPICAL_HOUR, _TYPICAL_DAY, _TYPICAL_DAYS = 0.45, 0.2, 4.0
+_MONTH_PER_DAY = 1.3  # a month errs more than a day, because its season and habits may be new
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +86,7 @@ def fit_light(history: History, process: Process | None = None) -> EnergyModel:
     usual = hours_of(terms, history.usual_features)
     # The first day has nothing to be forecast from.
     hour, day = daily_spread(process.day_ahead_errors()[1:], history.whole_days[1:])
+    month = _month_spread(history, usual, recent.settled - base, _MONTH_PER_DAY * day)
     return EnergyModel(
         time_zone=history.time_zone,
         meter=history.meter,
@@ -92,9 +94,7 @@ def fit_light(history: History, process: Process | None = None) -> EnergyModel:
         climate=history.climate,
         hours=terms,
         correction=fit_correction(recent, history.use),
-        spread=Spread(
-            hour=hour, day=day, month=_month_spread(history, usual, recent.settled - base)
-        ),
+        spread=Spread(hour=hour, day=day, month=month),
         days_of_data=float((~np.isnan(history.use)).sum() / HOURS),
         last_day=int(history.days.numbers[history.rows[-1]]),
     )
@@ -110,13 +110,13 @@ def daily_spread(errors: Floats, use: Floats) -> tuple[float, float]:
         return float(found / (weights.sum() + _TYPICAL_DAYS))
 
     hours, days = np.abs(errors).mean(1), np.abs(errors.mean(1))
-    return share(hours, _TYPICAL.hour), share(days, _TYPICAL.day)
+    return share(hours, _TYPICAL_HOUR), share(days, _TYPICAL_DAY)
 
 
-def _month_spread(history: History, usual: Floats, lasting: Floats) -> float:
+def _month_spread(history: History, usual: Floats, lasting: Floats, assumed: float) -> float:
     """The error of 30 days' total, knowing the level at their start but not their weather."""
     if len(history.rows) <= 2 * MONTH_DAYS:
-        return _TYPICAL.month
+        return assumed
 
     def months(daily: Floats) -> Floats:
         return ratio(np.convolve(daily, np.ones(MONTH_DAYS), "valid"), MONTH_DAYS)
@@ -125,5 +125,5 @@ def _month_spread(history: History, usual: Floats, lasting: Floats) -> float:
     errors = months(use - usual[history.rows].mean(1)) - level[: 1 - MONTH_DAYS]
     measured = np.abs(errors).mean() / max(use.mean(), 1e-9)
     # Within a single year the usual weather is simply the weather that there was.
-    trust = len(use) / (len(use) + YEAR / 2)
-    return float(trust * measured + (1 - trust) * _TYPICAL.month)
+    trust = len(use) ** 2 / (len(use) ** 2 + YEAR**2)
+    return float(trust * measured + (1 - trust) * assumed)

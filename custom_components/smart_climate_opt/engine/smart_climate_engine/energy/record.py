@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import fill
 from ..clock import HOUR, STEP, STEPS_PER_DAY
+from ..errors import InputError
 from ..table import Table
 from .days import HOURS, known_mean
 from .model import USE
@@ -23,6 +24,10 @@ _BILLED_DAYS = 45
 class Record:
     history: Table = NO_HOURS  # `USE` and `WEATHER`
     billing: Table = NO_HOURS  # `PRICES` and `SUPPLY`
+
+    def __post_init__(self) -> None:
+        if any(table.step != HOUR or table.start % HOUR for table in (self.history, self.billing)):
+            raise InputError("the record of the home's use is not in whole hours")
 
     def table(self) -> Table:
         return overlaid(self.history, self.billing)
