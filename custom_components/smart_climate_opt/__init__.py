@@ -51,7 +51,8 @@ async def async_setup_entry(hass: HomeAssistant, entry: SmartClimateConfigEntry)
             translation_placeholders={"problem": str(error)},
         ) from error
     rooms, renames = _readable_rooms(hass, entry), async_take_renames(hass)
-    subentries, new_devices = entry.subentries, async_register_devices(hass, entry)
+    subentries = entry.subentries
+    new_devices = await async_register_devices(hass, entry)
 
     stores = Stores(hass, entry)
     await stores.async_load(renames)
@@ -60,7 +61,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: SmartClimateConfigEntry)
     await home.async_load()
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
     async_move_into_areas(hass, new_devices, rooms)
-    home.async_start()
+    await home.async_start()
     return True
 
 

@@ -119,12 +119,11 @@ class Home(DataUpdateCoordinator[HomeFigures]):
         await self._shared.announcer.async_load_texts()
         await self._training.async_load()
 
-    @callback
-    def async_start(self) -> None:
+    async def async_start(self) -> None:
         """Watch from now on, and decide once the other integrations have started too."""
-        self.sources.async_start()
-        self.devices.start()
-        self.usage.async_start()
+        for start in (self.sources.async_start, self.devices.start, self.usage.async_start):
+            start()
+            await asyncio.sleep(0)  # with many rooms, the event loop must get its turn
         on_unload = self.config_entry.async_on_unload
         on_unload(self.hass.bus.async_listen(EVENT_HOMEASSISTANT_STOP, self._async_save))
         on_unload(async_at_started(self.hass, self._async_begin))
@@ -166,7 +165,7 @@ class Home(DataUpdateCoordinator[HomeFigures]):
         entry.async_on_unload(
             async_track_time_change(self.hass, self._async_tick, minute="/5", second=0)
         )
-        entry.async_create_task(self.hass, self.async_decide(), "first decision")
+        entry.async_create_task(self.hass, self.async_decide(), "first decision", eager_start=False)
         self._async_in_background(self._async_catch_up())
 
     @callback
@@ -209,7 +208,9 @@ class Home(DataUpdateCoordinator[HomeFigures]):
 
     @callback
     def _async_in_background(self, work: Coroutine[Any, Any, None]) -> None:
-        task = self.config_entry.async_create_background_task(self.hass, work, DOMAIN)
+        task = self.config_entry.async_create_background_task(
+            self.hass, work, DOMAIN, eager_start=False
+        )
         self._background.add(task)
         task.add_done_callback(self._background.discard)
 
@@ -226,4 +227,4 @@ class Home(DataUpdateCoordinator[HomeFigures]):
         stores.sources.async_save(sources, within=60 if contact_moved else _RARELY)
         stores.virtual.async_save(self.virtual.state, within=_RARELY)
         stores.usage.async_save(self.usage.state, within=_RARELY)
-        stores.devices.async_save(self.devices.state, within=60)
+        stores.devices.async_save(self.devices.state, within=_RARELY)

@@ -1,5 +1,6 @@
 """The devices under which Home Assistant shows the home and each room."""
 
+import asyncio
 from collections.abc import Mapping
 
 from homeassistant.config_entries import ConfigEntry
@@ -11,8 +12,7 @@ from .const import DOMAIN
 from .settings import RoomSettings
 
 
-@callback
-def async_register_devices(hass: HomeAssistant, entry: ConfigEntry) -> dict[str, str]:
+async def async_register_devices(hass: HomeAssistant, entry: ConfigEntry) -> dict[str, str]:
     """Returns the ids of the devices that are new, by room id."""
     registry, new = dr.async_get(hass), {}
     known = {device.id for device in dr.async_entries_for_config_entry(registry, entry.entry_id)}
@@ -34,6 +34,7 @@ def async_register_devices(hass: HomeAssistant, entry: ConfigEntry) -> dict[str,
         )
         if device.id not in known:
             new[room_id] = device.id
+        await asyncio.sleep(0)  # with many rooms, the event loop must get its turn
     return new
 
 

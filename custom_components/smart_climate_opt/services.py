@@ -1,5 +1,6 @@
 """The actions."""
 
+import asyncio
 from datetime import timedelta
 from typing import Any
 
@@ -73,36 +74,44 @@ async def _hold(call: ServiceCall) -> None:
     duration = call.data.get("duration")
     for room in _rooms(call):
         room.devices.hold(duration and duration.total_seconds(), call.data["devices"])
-        room.async_update_listeners()
+        await _async_show(room)
 
 
 async def _resume(call: ServiceCall) -> None:
     for room in _rooms(call):
         room.devices.resume(call.data["devices"])
-        room.async_update_listeners()
+        await _async_show(room)
 
 
 async def _get_plan(call: ServiceCall) -> ServiceResponse:
     asked = _rooms(call)
-    plans: list[Any] = [
-        {
-            "room": room.name,
-            "device_id": room.device_id,
-            "status": room.decision.status.value,
-            "plan": _records(_in_users_unit(call.hass, room.decision.plan)),
-        }
-        for room in asked
-        if room.decision and room.last_update_success
-    ]
-    if asked and not plans:
+    decided = {room: room.decision for room in asked if room.decision and room.last_update_success}
+    if asked and not decided:
         raise _no_plan(asked)
-    return {"rooms": plans}
+
+    def plans() -> list[Any]:
+        return [
+            {
+                "room": room.name,
+                "device_id": room.device_id,
+                "status": decision.status.value,
+                "plan": _records(_in_users_unit(call.hass, decision.plan)),
+            }
+            for room, decision in decided.items()
+        ]
+
+    return {"rooms": await call.hass.async_add_executor_job(plans)}
 
 
 async def _get_energy_forecast(call: ServiceCall) -> ServiceResponse:
     if (hours := _home(call).usage.hours) is None:
         raise HomeAssistantError(translation_domain=DOMAIN, translation_key="no_energy_forecast")
     return {"hours": _records(hours)}
+
+
+async def _async_show(room: Room) -> None:
+    room.async_update_listeners()
+    await asyncio.sleep(0)  # with many rooms, the event loop must get its turn
 
 
 def _home(call: ServiceCall) -> Home:

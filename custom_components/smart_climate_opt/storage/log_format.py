@@ -6,9 +6,10 @@ number since 1970, a float32 for each column, and a checksum, all little-endian.
 
 import json
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from ..engine.smart_climate_engine.clock import STEP
 from ..engine.smart_climate_engine.documents import from_document, to_document
@@ -29,30 +30,36 @@ class _Header:
 _HEADER = _Header(1, COLUMNS)
 
 
+class Contents(NamedTuple):
+    rows: Rows = NO_ROWS  # those that are intact
+    damage: str | None = None  # a last row that was cut short is none
+    appendable: bool = False  # the file ends with a whole row, and has today's columns
+
+
 def encode(rows: Rows) -> bytes:
     """A whole file."""
-    return json.dumps(to_document(_HEADER)).encode() + b"\n" + rows.tobytes()
+    return b"\n".join([json.dumps(to_document(_HEADER)).encode(), rows.data])
 
 
-def decode(data: bytes) -> tuple[Rows, str | None]:
-    """The rows that are intact, and the damage if there is more than a last row cut short."""
-    line, _, body = data.partition(b"\n")
+def decode(data: bytes) -> Contents:
+    start = data.find(b"\n") + 1
     try:
-        header = from_document(_Header, json.loads(line))
+        header = from_document(_Header, json.loads(data[:start]))
     except ValueError:
-        return NO_ROWS, "its first line is not a log's"
+        return Contents(damage="its first line is not a log's")
     if header.version != _HEADER.version:
-        return NO_ROWS, f"it has format version {header.version}"
+        return Contents(damage=f"it has format version {header.version}")
     width = len(header.columns) + 2
-    rows = np.frombuffer(body, "<u4", len(body) // (4 * width) * width).reshape(-1, width)
+    count, rest = divmod(len(data) - start, 4 * width)
+    rows = np.frombuffer(data, "<u4", count * width, start).reshape(count, width)
     intact = rows[:, -1] == _checksums(rows)
-    damaged = np.count_nonzero(~intact[:-1])
-    rows = rows[intact]
-    if header.columns != COLUMNS:
-        stored = dict(zip(header.columns, _values(rows).T, strict=True))
-        unknown = np.full(len(rows), np.nan)
-        rows = _rows(rows[:, 0], np.column_stack([stored.get(name, unknown) for name in COLUMNS]))
-    return rows, f"{damaged} rows are damaged" if damaged else None
+    if header == _HEADER and intact.all():
+        return Contents(rows, appendable=not rest)
+    rows, damaged = rows[intact], np.count_nonzero(~intact[:-1])
+    stored = dict(zip(header.columns, _values(rows).T, strict=True))
+    unknown = np.full(len(rows), np.nan)
+    rows = _rows(rows[:, 0], np.column_stack([stored.get(name, unknown) for name in COLUMNS]))
+    return Contents(rows, f"{damaged} rows are damaged" if damaged else None)
 
 
 def rows_of(table: Table) -> Rows:
@@ -61,17 +68,18 @@ def rows_of(table: Table) -> Rows:
     return _rows(table.times // STEP, values)[~np.isnan(values).all(axis=1)]
 
 
-def table_of(rows: Rows, now: float, length: int) -> Table:
-    """What the `length` quarter hours up to `now` hold. Of two rows for one, the later counts."""
-    ages = int(now // STEP) - rows[:, 0].astype(np.int64)
-    recent = (ages >= 0) & (ages < length)
-    ages = ages[recent]
-    count = int(ages.max(initial=-1)) + 1
-    values = np.full((len(COLUMNS), count), np.nan)
-    values[:, count - 1 - ages] = _values(rows[recent]).T
-    return Table(
-        (int(now // STEP) + 1 - count) * STEP, STEP, dict(zip(COLUMNS, values, strict=True))
-    )
+def table_of(rows: Rows, now: float, length: int, kind: DTypeLike = np.float64) -> Table:
+    """What the `length` quarter hours up to `now` hold, without the columns that are empty."""
+    latest = int(now // STEP)
+    ages = latest - rows[:, 0].astype(np.int64)
+    recent = np.flatnonzero((ages >= 0) & (ages < length))
+    count, columns = int(ages[recent].max(initial=-1)) + 1, {}
+    places = count - 1 - ages[recent]
+    for name, stored in zip(COLUMNS, _values(rows).T, strict=True):
+        if not np.isnan(values := stored[recent]).all():
+            columns[name] = np.full(count, np.nan, kind)
+            columns[name][places] = values
+    return Table((latest + 1 - count) * STEP, STEP, columns)
 
 
 def merged(*parts: Rows) -> Rows:

@@ -9,11 +9,12 @@ import numpy as np
 from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
 
-from ..engine.smart_climate_engine.clock import STEPS_PER_DAY
+from ..engine.smart_climate_engine.clock import STEP, STEPS_PER_DAY
+from ..engine.smart_climate_engine.home.spans import layered
 from ..engine.smart_climate_engine.table import Table
 from ..issues import async_set_notice
 from .files import async_set_aside, write_whole
-from .log_format import NO_ROWS, Rows, decode, encode, merged, rows_of, table_of
+from .log_format import NO_ROWS, Contents, decode, encode, merged, rows_of, table_of
 
 RECENT_ROWS = 42 * STEPS_PER_DAY
 KEPT_ROWS = 366 * STEPS_PER_DAY
@@ -28,51 +29,58 @@ class RoomLog:
     def __init__(self, hass: HomeAssistant, path: Path) -> None:
         self._hass, self._path = hass, path
         self._lock = asyncio.Lock()
-        self._rows = NO_ROWS  # those of `recent`
-        self._rows_in_file: int | None = None  # None until the file is known to end cleanly
+        self._unwritten = NO_ROWS
+        self._rows_in_file: int | None = None  # None unless the file can be appended to
         self._failing = False
-        self.recent = table_of(NO_ROWS, time.time(), RECENT_ROWS)
+        self.recent = Table(int(time.time()) // STEP * STEP, STEP)
 
     async def async_load(self) -> None:
         if await self._hass.async_add_executor_job(self._load):
-            await self._async_add(NO_ROWS, at_end=False)
+            await self._async_add(self.recent, at_end=False)
 
     async def async_append(self, table: Table) -> None:
         """Add the rows that have just ended."""
-        await self._async_add(rows_of(table), at_end=True)
+        await self._async_add(table, at_end=True)
 
     async def async_merge(self, table: Table) -> None:
         """Fill in earlier times. Rows that the log has already stay as they are."""
-        await self._async_add(await self._hass.async_add_executor_job(rows_of, table), at_end=False)
+        await self._async_add(table, at_end=False)
 
     async def async_whole(self) -> Table:
-        """The last year."""
-        async with self._lock:
-            return await self._hass.async_add_executor_job(
-                lambda: table_of(merged(self._rows, self._read()[0]), time.time(), KEPT_ROWS)
-            )
+        """The last year, in the file's own float32: an export holds every room's at once."""
 
-    async def _async_add(self, rows: Rows, *, at_end: bool) -> None:
+        def read() -> Table:
+            rows = self._read().rows
+            if self._unwritten.size:
+                rows = merged(rows, self._unwritten)
+            return table_of(rows, time.time(), KEPT_ROWS, np.float32)
+
+        async with self._lock:
+            return await self._hass.async_add_executor_job(read)
+
+    async def _async_add(self, table: Table, *, at_end: bool) -> None:
         async with self._lock:
             try:
-                if not await self._hass.async_add_executor_job(self._append, rows, at_end):
-                    await self._async_rewrite(rows)
-                self._failing = False
+                if not await self._hass.async_add_executor_job(self._append, table, at_end):
+                    await self._async_rewrite()
+                self._failing, self._unwritten = False, NO_ROWS
             except (OSError, HomeAssistantError) as error:
                 if not self._failing:
                     _LOGGER.error("Cannot write %s: %s", self._path, error)
-                self._failing = True
+                self._failing, self._rows_in_file = True, None
         async_set_notice(
             self._hass, "cannot_write", self._path.stem, self._failing, path=str(self._path)
         )
 
-    async def _async_rewrite(self, rows: Rows) -> None:
-        stored, damage = await self._hass.async_add_executor_job(self._read)
-        if damage:
-            await async_set_aside(self._hass, self._path, damage)
+    async def _async_rewrite(self) -> None:
+        stored = await self._hass.async_add_executor_job(self._read)
+        self._rows_in_file = None
+        if stored.damage:
+            await async_set_aside(self._hass, self._path, stored.damage)
 
         def rewrite() -> int:
-            whole = merged(stored, self._rows, rows)[-KEPT_ROWS:]
+            whole = merged(stored.rows, self._unwritten)[-KEPT_ROWS:]
+            self.recent = table_of(whole, time.time(), RECENT_ROWS)
             write_whole(self._path, encode(whole))
             return len(whole)
 
@@ -80,31 +88,29 @@ class RoomLog:
 
     def _load(self) -> bool:
         """Returns whether the file is damaged."""
-        rows, damage = self._read()
-        self._remember(rows)
-        if rows.size and self._path.read_bytes() == encode(rows):
-            self._rows_in_file = len(rows)
-        return damage is not None
+        stored = self._read()
+        self.recent = table_of(stored.rows, time.time(), RECENT_ROWS)
+        self._rows_in_file = len(stored.rows) if stored.appendable else None
+        return stored.damage is not None
 
-    def _read(self) -> tuple[Rows, str | None]:
+    def _read(self) -> Contents:
         try:
             return decode(self._path.read_bytes())
         except FileNotFoundError:
-            return NO_ROWS, None
+            return Contents()
         except OSError as error:
-            return NO_ROWS, str(error)
+            return Contents(damage=str(error))
 
-    def _append(self, rows: Rows, at_end: bool) -> bool:
-        """Add to memory, and to the file if that needs no rewriting. Returns whether it did."""
-        self._remember(np.concatenate([self._rows, rows]) if at_end else merged(self._rows, rows))
-        count, self._rows_in_file = self._rows_in_file, None
+    def _append(self, table: Table, at_end: bool) -> bool:
+        """Take rows, and write them if the file needs no rewriting. Returns whether it did."""
+        rows, count = rows_of(table), self._rows_in_file
+        self._unwritten = merged(self._unwritten, rows)[-KEPT_ROWS:]
         if not at_end or count is None or count >= MAX_ROWS or not self._path.exists():
             return False
+        new = table_of(rows, table.end - STEP, RECENT_ROWS)
+        start = max(min(self.recent.start, table.start), table.end - RECENT_ROWS * STEP)
+        self.recent = layered(start, (table.end - start) // STEP, new, self.recent)
         with self._path.open("ab") as file:
             file.write(rows.tobytes())
         self._rows_in_file = count + len(rows)
         return True
-
-    def _remember(self, rows: Rows) -> None:
-        self._rows = rows[-RECENT_ROWS:].copy()
-        self.recent = table_of(self._rows, time.time(), RECENT_ROWS)

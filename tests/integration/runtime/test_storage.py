@@ -48,7 +48,7 @@ async def test_a_kill_at_any_byte_of_a_write_loses_only_that_row(home):
     whole = log_path(home).read_bytes()
 
     for written in range(ROW_BYTES):
-        rows, damage = log_format.decode(whole[: len(whole) - ROW_BYTES + written])
+        rows, damage, _ = log_format.decode(whole[: len(whole) - ROW_BYTES + written])
         assert (len(rows), damage) == (95, None)
 
     log_path(home).write_bytes(whole[:-9])
@@ -150,7 +150,7 @@ def test_any_table_comes_back_from_its_bytes(seed):
     values[:, random.integers(1, 49, 10)] = np.nan
     table = Table(900 * 2_000_000, 900, dict(zip(COLUMNS, values, strict=True)))
 
-    rows, damage = log_format.decode(log_format.encode(log_format.rows_of(table)))
+    rows, damage, _ = log_format.decode(log_format.encode(log_format.rows_of(table)))
     back = log_format.table_of(rows, table.end - 1, 1000)
 
     assert (back.start, damage) == (table.start, None)

@@ -48,4 +48,4 @@ def past_log(home, days, temperature=20.0):
     start = (int(home.clock.now.timestamp()) // STEP - rows + 1) * STEP
     swing = np.sin(np.arange(rows) / 96 * 2 * np.pi)
     columns = {"temperature": temperature + swing / 2, "outdoor_temperature": 3 + 2 * swing}
-    return Table(start, STEP, columns)
+    return Table(start, STEP, columns | {"hvac_power": 200 - 20 * swing})
