@@ -54,7 +54,7 @@ def _past(room: Room, plants: tuple[Plant, ...], present: int) -> Table:
         log = log.with_columns({"temperature": np.full(STEPS_PER_DAY, np.nan)})
     hours = hour_of_day(local_seconds(log.times - STEP, room.spec.place.time_zone))
     wanted = wanted_at(room.lasting_spec.comfort, hours)
-    derived = {"load": _logged_load(plants, log), "occupancy": fill(presence(log), 1)}
+    derived = {"load": _logged_load(plants, log), "occupancy": presence(log)}
     return log.with_columns(wanted._asdict() | derived)
 
 

@@ -1,14 +1,20 @@
 """Adding and changing a room."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from typing import Any
 
 import probatio
+from homeassistant.components.cover import CoverDeviceClass
 from homeassistant.config_entries import SOURCE_USER, ConfigSubentryFlow, SubentryFlowResult
+from homeassistant.const import ATTR_DEVICE_CLASS
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers.selector import AreaSelector
 
+from ..choices import Band
 from ..engine.smart_climate_engine.documents import from_document, to_document
+from ..home import loaded_home
+from ..room import Room
 from ..settings import RoomSettings
 from ..sources.discovery import discover_room
 from .form import Document, Form, entity_names, markdown_list
@@ -21,6 +27,7 @@ class RoomFlow(ConfigSubentryFlow):
     _form: Form
     _draft: Document
     _thermostats: Collection[str]  # that the form first had rows for
+    _covers: set[str]  # whose direction the user has been shown
     _asked: Collection[str] = ()  # the sections that start open
 
     async def async_step_user(self, user_input: dict[str, Any] | None = None) -> SubentryFlowResult:
@@ -31,10 +38,11 @@ class RoomFlow(ConfigSubentryFlow):
             return self.async_show_form(step_id="user", data_schema=schema, last_step=False)
         area = areas.async_get_area(user_input.get("area", ""))
         settings = discover_room(self.hass, area.id) if area else RoomSettings()
-        self._begin(NEW_ROOM_FORM, area.name if area else "", settings)
+        self._begin(NEW_ROOM_FORM, area.name if area else "", settings, ())
         asked = {
             "control": True,
             "heating": bool(settings.thermostats),  # no thermostat says what it burns
+            "awnings": self._take_new_awnings(),
             "devices": not _devices(settings),
             "sensors": not (settings.temperature or settings.thermostats),
         }
@@ -45,24 +53,48 @@ class RoomFlow(ConfigSubentryFlow):
         self, user_input: dict[str, Any] | None = None
     ) -> SubentryFlowResult:
         subentry = self._get_reconfigure_subentry()
-        self._begin(ROOM_FORM, subentry.title, from_document(RoomSettings, subentry.data))
+        settings = from_document(RoomSettings, subentry.data)
+        if room := self._running_room():  # its band may have been moved on its entity
+            settings = replace(settings, comfort=room.lasting_spec.comfort)
+        self._begin(ROOM_FORM, subentry.title, settings, settings.covers)
         return await self.async_step_room()
 
     async def async_step_room(self, user_input: dict[str, Any] | None = None) -> SubentryFlowResult:
         if user_input is None:
             return self._show({})
         draft = self._draft = self._form.edit(self.hass, self._draft, user_input)
-        if errors := dict(_mistakes(draft, self._thermostats)) or dict(self._clashes(draft)):
+        errors = dict(_mistakes(draft, self._thermostats)) or dict(self._clashes(draft))
+        if self._take_new_awnings():
+            errors["awnings"] = "check_awning"
+        if errors:
             return self._show(errors)
-        title, data = draft["name"].strip(), to_document(room_settings(draft))
+        settings = room_settings(draft)
+        title, data = draft["name"].strip(), to_document(settings)
         if self.source == SOURCE_USER:
             return self.async_create_entry(title=title, data=data)
+        if room := self._running_room():  # going back to the stored band changes no data
+            room.async_choose(replace(room.choices, band=Band.of(settings.comfort)))
         subentry = self._get_reconfigure_subentry()
         return self.async_update_and_abort(self._get_entry(), subentry, title=title, data=data)
 
-    def _begin(self, form: Form, name: str, settings: RoomSettings) -> None:
-        self._form, self._thermostats = form, settings.thermostats
+    def _begin(
+        self, form: Form, name: str, settings: RoomSettings, covers: Collection[str]
+    ) -> None:
+        self._form, self._thermostats, self._covers = form, settings.thermostats, set(covers)
         self._draft = room_document(name, settings)
+
+    def _take_new_awnings(self) -> bool:
+        """Most shade when open. The user must see this guess: if wrong, wind pushes them out."""
+        added = [
+            cover
+            for cover in self._draft.get("covers", ())
+            if cover not in self._covers
+            and (state := self.hass.states.get(cover))
+            and state.attributes.get(ATTR_DEVICE_CLASS) == CoverDeviceClass.AWNING
+        ]
+        self._covers.update(added)
+        self._draft["inverted_covers"] = sorted({*self._draft.get("inverted_covers", ()), *added})
+        return bool(added)
 
     def _show(self, errors: dict[str, str]) -> SubentryFlowResult:
         """Errors are keyed by section, as the frontend shows none inside one."""
@@ -76,6 +108,10 @@ class RoomFlow(ConfigSubentryFlow):
             },
             last_step=True,
         )
+
+    def _running_room(self) -> Room | None:
+        home = loaded_home(self.hass)
+        return home.rooms.get(self._reconfigure_subentry_id) if home else None
 
     def _other_rooms(self) -> dict[str, RoomSettings]:
         return {

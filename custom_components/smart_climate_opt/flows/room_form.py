@@ -42,6 +42,10 @@ ROOM_FORM = Form(
     fields=(Field("name", TEXT, required=True),),
     sections={
         "heating": (Field("sources", Rows("heat_source", _HEAT_SOURCE, ("thermostat", "kind"))),),
+        "awnings": (
+            Field("inverted_covers", entity("cover", multiple=True)),
+            Field("wind_limit", inputs.speed(1, 40)),
+        ),
         "devices": (
             Field("thermostats", entity("climate", multiple=True)),
             Field("lights", entity("light", multiple=True)),
@@ -83,8 +87,6 @@ ROOM_FORM = Form(
         ),
         "light": (
             Field("lamp_power_w", Number(1, 5000, "W")),
-            Field("covers_inverted", TOGGLE),
-            Field("wind_limit", inputs.speed(1, 40)),
             Field("manual_blind", TOGGLE),
         ),
         "size": (
@@ -123,7 +125,7 @@ def room_document(name: str, settings: RoomSettings) -> Document:
 
 
 def room_settings(document: Document) -> RoomSettings:
-    """The settings of a checked document. A thermostat that left the room takes its row along."""
+    """The settings of a checked document. A device that left the room takes its own along."""
     sleep = (document.get("sleep_from"), document.get("sleep_to"))
     comfort = document["comfort"] | {"sleep": None if None in sleep else sleep}
     sources = {
@@ -131,4 +133,7 @@ def room_settings(document: Document) -> RoomSettings:
         for row in document.get("sources", ())
         if row["thermostat"] in document.get("thermostats", ())
     }
-    return from_document(RoomSettings, document | {"comfort": comfort, "sources": sources})
+    covers = document.get("covers", ())
+    inverted = [cover for cover in document.get("inverted_covers", ()) if cover in covers]
+    parts = {"comfort": comfort, "sources": sources, "inverted_covers": inverted}
+    return from_document(RoomSettings, document | parts)

@@ -9,7 +9,11 @@ import { STYLES } from "./styles.js";
 const DOMAIN = "smart_climate_opt";
 const REFRESH_MS = 60_000;
 const OPENINGS = {
-  window_advice: { noun: "window", open: "mdi:window-open-variant", close: "mdi:window-closed-variant" },
+  window_advice: {
+    noun: "window",
+    open: "mdi:window-open-variant",
+    close: "mdi:window-closed-variant",
+  },
   door_advice: { noun: "door", open: "mdi:door-open", close: "mdi:door-closed" },
   blind_advice: { noun: "blind", open: "mdi:blinds-open", close: "mdi:blinds" },
 };
@@ -28,7 +32,7 @@ export class RoomCard extends HTMLElement {
   #chart = new Chart();
   #header = html("button", { class: "header" });
   #reason = html("p", { class: "reason" });
-  #resume = html("button", { class: "resume", hidden: "" }, "Resume automatic control");
+  #resume = html("button", { class: "resume", hidden: "" });
   #advice = html("ul", { class: "advice" });
 
   static getConfigForm() {
@@ -44,18 +48,24 @@ export class RoomCard extends HTMLElement {
   }
 
   static getStubConfig(hass) {
-    const isRoom = ({ platform, entity_id }) => platform === DOMAIN && entity_id.startsWith("climate.");
+    const isRoom = ({ platform, entity_id }) =>
+      platform === DOMAIN && entity_id.startsWith("climate.");
     return { entity: Object.values(hass.entities).find(isRoom)?.entity_id ?? "" };
   }
 
   constructor() {
     super();
     const parts = [this.#header, this.#reason, this.#resume, this.#advice, this.#chart.element];
-    this.attachShadow({ mode: "open" }).append(html("style", {}, STYLES), html("ha-card", {}, parts));
+    this.attachShadow({ mode: "open" }).append(
+      html("style", {}, STYLES),
+      html("ha-card", {}, parts),
+    );
     this.#chart.element.hidden = true;
     this.#header.addEventListener("click", () => {
       const detail = { entityId: this.#config.entity };
-      this.dispatchEvent(new CustomEvent("hass-more-info", { detail, bubbles: true, composed: true }));
+      this.dispatchEvent(
+        new CustomEvent("hass-more-info", { detail, bubbles: true, composed: true }),
+      );
     });
     this.#resume.addEventListener("click", () =>
       this.#hass.callService(DOMAIN, "resume", { room: [this.#deviceId] }),
@@ -109,7 +119,9 @@ export class RoomCard extends HTMLElement {
   async #load() {
     this.#refresh(REFRESH_MS);
     const [request, device] = [++this.#request, this.#deviceId];
-    const siblings = Object.values(this.#hass.entities).filter((e) => device && e.device_id === device);
+    const siblings = Object.values(this.#hass.entities).filter(
+      (e) => device && e.device_id === device,
+    );
     this.#entities = Object.fromEntries(siblings.map((e) => [e.translation_key, e.entity_id]));
     const answer = await this.#hass
       .callWS({ type: `${DOMAIN}/room`, entity_id: this.#config.entity ?? "" })
@@ -129,11 +141,21 @@ export class RoomCard extends HTMLElement {
     const status = this.#hass.states[this.#entities.status];
     this.#header.replaceChildren(
       html("span", { class: "name" }, this.#config.name || room.name),
-      html("span", { class: "temperature" }, room.temperature === null ? "–" : format.temperature(room.temperature)),
+      html(
+        "span",
+        { class: "temperature" },
+        room.temperature === null ? "–" : format.temperature(room.temperature),
+      ),
       html("span", { class: "status" }, status && this.#hass.formatEntityState(status)),
-      html("span", { class: "comfort" }, `Comfort ${format.band(room.temperature_min, room.temperature_max)}`),
+      html(
+        "span",
+        { class: "comfort" },
+        `Comfort ${format.band(room.temperature_min, room.temperature_max)}`,
+      ),
     );
     this.#reason.textContent = reason(room, format);
+    this.#resume.textContent =
+      room.hold_until && `Resume now instead of at ${format.time(room.hold_until)}`;
     this.#advice.replaceChildren(...Object.keys(OPENINGS).flatMap((key) => this.#adviceItem(key)));
     this.#chart.show(room, format);
   }
@@ -142,7 +164,15 @@ export class RoomCard extends HTMLElement {
     const state = this.#hass.states[this.#entities[key]];
     if (!(state?.state in MOVES)) return [];
     const why = state.attributes.reason && this.#hass.formatEntityAttributeValue(state, "reason");
-    const words = [html("b", {}, `${MOVES[state.state]} the ${OPENINGS[key].noun}`), html("small", {}, why)];
-    return html("li", {}, html("ha-icon", { icon: OPENINGS[key][state.state] }), html("div", {}, words));
+    const words = [
+      html("b", {}, `${MOVES[state.state]} the ${OPENINGS[key].noun}`),
+      html("small", {}, why),
+    ];
+    return html(
+      "li",
+      {},
+      html("ha-icon", { icon: OPENINGS[key][state.state] }),
+      html("div", {}, words),
+    );
   }
 }

@@ -81,7 +81,9 @@ export class Chart {
         { width, height: bottom + AXIS, "aria-hidden": true },
         ticks.flatMap(({ row }) => upright("grid", row)),
         lanes.map(({ group }) => group),
-        ticks.map(({ row, label }) => svg("text", { class: "tick", x: x(row), y: bottom + 15 }, label)),
+        ticks.map(({ row, label }) =>
+          svg("text", { class: "tick", x: x(row), y: bottom + 15 }, label),
+        ),
         upright("now", room.now),
         cursor,
         moment,

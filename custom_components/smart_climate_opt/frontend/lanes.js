@@ -44,7 +44,11 @@ const temperature = {
     const values = known([...series.temperature, now, temperature_min, temperature_max]);
     return [Math.floor(Math.min(...values) - 0.3), Math.ceil(Math.max(...values) + 0.3)];
   },
-  marks: ({ temperature_min, temperature_max }, range) => [range[0], temperature_min, temperature_max],
+  marks: ({ temperature_min, temperature_max }, range) => [
+    range[0],
+    temperature_min,
+    temperature_max,
+  ],
   mark: (value, format) => `${format.short(value)}°`,
   draw({ series, present, now, temperature: reading }, scale) {
     const values = series.temperature;
@@ -58,8 +62,16 @@ const temperature = {
     return [
       area("band", series.temperature_max, scale, series.temperature_min),
       area("band occupied", whileOccupied, scale, series.temperature_min),
-      line("measured", masked(values, (row) => row < present), points),
-      line("planned", masked(values, (row) => row >= present), points),
+      line(
+        "measured",
+        masked(values, (row) => row < present),
+        points,
+      ),
+      line(
+        "planned",
+        masked(values, (row) => row >= present),
+        points,
+      ),
       reading !== null && svg("circle", { cx: scale.x(now), cy: scale.y(reading), r: 4 }),
     ];
   },
@@ -71,7 +83,7 @@ const temperature = {
 
 const heating = {
   title: ({ series }) => (series.load.some((load) => load < 0) ? "Heating and cooling" : "Heating"),
-  height: 28,
+  height: 36,
   shown: ({ has_thermostat }) => has_thermostat,
   range: ({ series }) => [0, Math.max(0.1, ...series.load.map(Math.abs))],
   marks: () => [],
@@ -97,12 +109,23 @@ const price = {
   title: () => "Price",
   height: 44,
   shown: ({ series }) => known(series.import_price).length > 0,
-  range: ({ series }) => [Math.min(0, ...series.import_price), Math.max(1e-3, ...series.import_price)],
+  range: ({ series }) => [
+    Math.min(0, ...series.import_price),
+    Math.max(1e-3, ...series.import_price),
+  ],
   marks: (room, range) => [range[1]],
   mark: (value, format) => format.money(value),
   draw: ({ series }, scale) => [
-    ...stepped("price", masked(series.import_price, (row) => !series.price_estimated[row]), scale),
-    ...stepped("price ahead", masked(series.import_price, (row) => series.price_estimated[row]), scale),
+    ...stepped(
+      "price",
+      masked(series.import_price, (row) => !series.price_estimated[row]),
+      scale,
+    ),
+    ...stepped(
+      "price ahead",
+      masked(series.import_price, (row) => series.price_estimated[row]),
+      scale,
+    ),
   ],
   read: ({ series }, row, format) =>
     series.import_price[row] === null
@@ -118,8 +141,16 @@ const solar = {
   marks: (room, range) => [range[1]],
   mark: (value, format) => format.power(value),
   draw: ({ series, present }, scale) => [
-    area("solar", masked(series.pv_power, (row) => row < present), scale),
-    area("solar ahead", masked(series.pv_power, (row) => row >= present), scale),
+    area(
+      "solar",
+      masked(series.pv_power, (row) => row < present),
+      scale,
+    ),
+    area(
+      "solar ahead",
+      masked(series.pv_power, (row) => row >= present),
+      scale,
+    ),
   ],
   read: ({ series }, row, format) =>
     series.pv_power[row] === null ? null : format.power(series.pv_power[row]),

@@ -46,7 +46,7 @@ text { fill: var(--secondary-text-color); font-size: 12px; }
 .cursor { stroke: var(--primary-text-color); stroke-dasharray: 2 2; }
 circle { fill: var(--primary-color); stroke: var(--card-background-color); stroke-width: 2; }
 .area { fill: currentColor; fill-opacity: 0.85; }
-.area.ahead { fill-opacity: 0.45; }
+.area.ahead { fill-opacity: 0.55; }
 .line { fill: none; stroke: currentColor; stroke-width: 2; stroke-linejoin: round; }
 .measured, .planned { color: var(--primary-color); }
 .line.planned { stroke-dasharray: 5 3; }

@@ -5,9 +5,11 @@ from dataclasses import replace
 import pytest
 from homeassistant.data_entry_flow import InvalidData
 from homeassistant.helpers import area_registry as ar
+from homeassistant.helpers import entity_registry as er
 from homeassistant.util.unit_system import US_CUSTOMARY_SYSTEM
 
 from custom_components.smart_climate_opt.engine.smart_climate_engine.room.spec import Preference
+from simulation.devices import Cover
 from tests.integration.support.dialogs import CLEAR, Dialog
 
 WISH = {"temperature_min": 21, "temperature_max": 23}
@@ -109,6 +111,37 @@ async def test_occupants_preferences_are_averaged_into_the_band(running):
     assert (band["target_temp_low"], band["target_temp_high"]) == (20, 24)
 
 
+async def test_form_and_entity_show_the_same_band(running):
+    comfort = running.entity_id("comfort", "Study")
+    await running.call("climate.set_temperature", comfort, target_temp_low=22, target_temp_high=25)
+    dialog = await Dialog.for_room(running.hass, running.entry, "study")
+    assert dialog.values["comfort"]["temperature_min"] == 22
+
+    await dialog.submit(comfort={"temperature_min": 20})
+    assert running.hass.states.get(comfort).attributes["target_temp_low"] == 20
+
+
+async def test_discovered_awning_is_asked_about_in_the_same_form(house):
+    await house.add(Cover("Terrace", device_class="awning"))
+    er.async_get(house.hass).async_update_entity("cover.terrace", area_id="study")
+    await house.set_up({})
+    dialog = await Dialog.for_room(house.hass, house.entry)
+    await dialog.submit()
+    assert "awnings" in dialog.open_sections
+    assert (await dialog.submit())["data"]["inverted_covers"] == ["cover.terrace"]
+
+
+async def test_added_awning_is_asked_about_once(running):
+    await running.add(Cover("Terrace", device_class="awning"))
+    dialog = await change(running, devices={"covers": ["cover.blind", "cover.terrace"]})
+    assert dialog.errors == {"awnings": "check_awning"}
+    assert dialog.values["awnings"]["inverted_covers"] == ["cover.terrace"]
+
+    await dialog.submit(awnings={"inverted_covers": []})
+    assert (await change(running)).result["reason"] == "reconfigure_successful"
+    assert settings_of(running).inverted_covers == ()
+
+
 async def test_heat_source_follows_its_thermostat(running):
     await change(
         running,
@@ -130,7 +163,7 @@ async def test_us_units_are_shown_and_metric_ones_stored(running):
     await dialog.submit(
         comfort={"temperature_min": 66.2},
         occupants={"preferences": [{"temperature_min": 68, "temperature_max": 77}]},
-        light={"wind_limit": 22.37},
+        awnings={"wind_limit": 22.37},
         size={"floor_area_m2": 215.3, "volume_m3": 1766},
     )
     stored = settings_of(running)
