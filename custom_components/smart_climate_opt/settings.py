@@ -90,7 +90,6 @@ class RoomSettings:
     control_blinds: bool = False
     hold_minutes: float = 120.0
     lamp_power_w: float = 20.0
-    covers_inverted: bool = False
     inverted_covers: tuple[str, ...] = ()  # those of `covers` that shade when reported open
     wind_limit: float | None = None  # m/s; awnings have one by default
     manual_blind: bool = False

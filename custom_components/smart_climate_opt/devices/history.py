@@ -30,7 +30,7 @@ def with_recorded_devices(
 
     def available(kind: type[D], entity_ids: tuple[str, ...]) -> Iterator[tuple[D, State]]:
         for entity_id in entity_ids:
-            driver = kind(hass, entity_id, Record(inverted=settings.covers_inverted))
+            driver = kind(hass, entity_id, Record(inverted=entity_id in settings.inverted_covers))
             if (state := states.get(entity_id)) and driver.is_available(state):
                 driver.record.traits = driver.read_traits(state)
                 yield driver, state

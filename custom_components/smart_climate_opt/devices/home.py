@@ -127,7 +127,7 @@ class Devices:
         )
         room.heating.has_boiler = self._settings.boiler is not None
         for cover in room.blinds.devices:
-            cover.record.inverted = settings.covers_inverted
+            cover.record.inverted = cover.entity_id in settings.inverted_covers
             cover.driver.doors += settings.balcony_doors
         for circuit in room.circuits:
             for device in circuit.devices:

@@ -260,7 +260,9 @@ async def test_a_shared_thermostat_is_handed_back_by_its_last_room(rig, home):
 
 
 async def test_recorded_states_give_plain_values(rig):
-    await rig.start(Thermostat("Valve"), Light("Lamp"), Cover("Blind"), covers_inverted=True)
+    await rig.start(
+        Thermostat("Valve"), Light("Lamp"), Cover("Blind"), inverted_covers=("cover.blind",)
+    )
     valve = {"temperature": 24, "current_temperature": 22, "hvac_action": "heating"}
     states = [
         State("climate.valve", "heat", valve),

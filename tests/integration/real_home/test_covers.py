@@ -66,7 +66,7 @@ async def test_a_cover_without_a_position_is_closed_once(home, sky):
 
 async def test_an_inverted_awning_is_inverted_on_every_path(home, sky):
     awning = Cover("Awning", device_class="awning", current_cover_position=0)
-    await hot_room(home, sky, awning, covers_inverted=True)
+    await hot_room(home, sky, awning, inverted_covers=(awning.entity_id,))
     assert awning.current_cover_position > 50
     sky.report(native_wind_speed=60)
     await home.advance(5)
