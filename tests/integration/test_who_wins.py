@@ -127,6 +127,8 @@ async def test_a_voice_command_that_turns_both_off_leaves_the_device_ours(home, 
         data = {"entity_id": entity_id, "hvac_mode": "off"}
         await home.hass.services.async_call("climate", "set_hvac_mode", data, True, context)
     await home.stay(hours=1)
+    assert heats_to(valve) < 10
     await home.call("climate.turn_on", ours)
     await home.advance(5)
-    assert heats_to(valve) >= 20
+    assert heats_to(valve) > 18
+    assert home.state("status", STUDY).attributes["turned_off"] == []

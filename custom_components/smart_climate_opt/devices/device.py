@@ -231,16 +231,17 @@ class Device(Generic[D]):
     def _is_explained(self, shown: Setting, context: Context) -> bool:
         """Whether a change is no person's. If so, it is booked to the command."""
         driver, command, now = self.driver, self.record.command, timestamp()
-        if now < self._lenient_until:
+        settling = command is not None and echoes.is_settling(driver, shown, command, now)
+        if now < self._lenient_until and not settling:
             if shown != OFF:
                 self.record.turned_off = False
             self.sender.drop()
             self._told = None
-        elif context.user_id:
+        elif context.user_id and now >= self._lenient_until:
             return False
         elif echoes.is_echo(driver, shown, now):
             self.sender.review(shown)
-        elif command and echoes.is_settling(driver, shown, command, now):
+        elif settling:
             self.sender.review(shown, moved=driver.travels)
         elif command and echoes.is_rounded(driver, shown, command, now):
             self.sender.accept(shown)
