@@ -13,6 +13,7 @@ from smart_climate_engine.archive import MAX_JSON_BYTES, MB
 from smart_climate_engine.bundle import Bundle, read_bundle, write_bundle
 from smart_climate_engine.errors import InputError
 from smart_climate_engine.room.spec import HeatSource, Place, RoomSpec
+from smart_climate_engine.sensors.history import history_of
 from smart_climate_engine.site import SITE, RoomHistory, Site, read_site, write_site
 from smart_climate_engine.table import Table
 
@@ -87,6 +88,14 @@ def test_what_is_written_comes_back():
 def test_a_bad_file_is_refused_with_its_cause(data, message):
     with pytest.raises(InputError, match=message):
         read_site(data)
+
+
+def test_the_homes_tables_are_checked_like_the_logs():
+    sensors = history_of({"a": LOG}, time_zone="Nowhere", room_names={})
+    with pytest.raises(InputError, match="not a time zone"):
+        replace(HOME, sensors=sensors)
+    with pytest.raises(InputError, match="out of range"):
+        replace(HOME, sensors=replace(sensors, time_zone="UTC"), energy=replace(LOG, start=-900))
 
 
 def test_a_zip_bomb_is_refused_without_unpacking_it():
