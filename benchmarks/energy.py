@@ -77,9 +77,8 @@ def coverage(case: Case, model: EnergyModel) -> dict[str, float]:
 
     def judge(name: str, estimate: Estimate, period: Bools, whole_hours: int) -> None:
         if (~np.isnan(use[period])).sum() >= 0.9 * whole_hours:
-            held[name].append(
-                estimate.low <= np.nanmean(use[period]) * whole_hours <= estimate.high
-            )
+            actual = float(np.nanmean(use[period])) * whole_hours
+            held[name].append(estimate.low <= actual <= estimate.high)
 
     for now in range(case.test_from + ASKED_AT, case.table.end - DAY, DAY):
         known = case.known_at(now, (now // DAY + WEATHER_FORECAST_DAYS) * DAY)

@@ -58,7 +58,7 @@ def history_of(table: Table, time_zone: str, holidays: Ints = NO_HOLIDAYS) -> Hi
     meter, days = learn_meter(table[USE]), Days.of(table, time_zone)
     use = days.fold(meter.clean(table[USE]))
     rows = _metered_days(use)
-    climate = fit_climate(table, days, [name for name in table.columns if name != USE], rows)
+    climate = fit_climate(table, days, sorted(table.columns.keys() - {USE}), rows)
     no_weather = Table(table.start, table.step, {USE: table[USE]})
     features, usual = (features_of(each, days, climate, holidays) for each in (table, no_weather))
     whole = _whole_days(use[rows])

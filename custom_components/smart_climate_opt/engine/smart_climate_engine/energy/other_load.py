@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats, fill
 from ..clock import HOUR, STEP, STEPS_PER_HOUR
 from ..room.plant import plants_of
-from ..room.spec import RoomSpec, SourceKind
+from ..room.spec import RoomSpec
 from ..table import Table
 from .days import HOURS, known_mean
 from .model import USE
@@ -22,7 +22,7 @@ def other_use(history: Table, rooms: Rooms) -> Floats:
     """kWh in each of the hourly rows of `history`; missing where a room's part is unknown."""
     rows = len(history) * STEPS_PER_HOUR
     # A log's row holds the means over the quarter hour before it.
-    logs = [(spec, log.window(history.start + STEP, rows)) for spec, log in rooms if len(log)]
+    logs = ((spec, log.window(history.start + STEP, rows)) for spec, log in rooms if len(log))
     measured, rated = np.zeros(rows), np.zeros(rows)
     logged = np.ones(rows, bool)
     meters: list[Floats] = []
@@ -59,7 +59,7 @@ def _rated_power(spec: RoomSpec, log: Table, counted: set[str]) -> Floats:
     total = np.zeros(len(log))
     for plant in plants_of(spec, None):
         kind = plant.kind
-        if kind is not SourceKind.FUEL and not counted.issuperset(s.id for s in plant.sources):
+        if plant.is_electric and not counted.issuperset(s.id for s in plant.sources):
             wanted = log[f"{kind}_mode"] * (log[f"{kind}_setpoint"] - log["temperature"]) > 0
             total += plant.rated_w * fill(np.abs(log[f"{kind}_action"]), np.where(wanted, 1.0, 0.0))
     return total

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import fill
 from ..clock import HOUR, STEP, STEPS_PER_DAY
 from ..errors import InputError
+from ..home.spans import layered
 from ..table import Table
 from .days import HOURS, known_mean
 from .model import USE
@@ -75,16 +75,7 @@ def overlaid(*tables: Table) -> Table:
     given = [table for table in tables if len(table)]
     start = min((table.start for table in given), default=0)
     rows = (max((table.end for table in given), default=0) - start) // HOUR
-    found = Table(start, HOUR)
-    for table in given:
-        columns = table.window(start, rows).columns
-        found = found.with_columns(
-            {
-                name: fill(values, found.columns.get(name, np.nan))
-                for name, values in columns.items()
-            }
-        )
-    return found
+    return Table(start, HOUR, layered(start, rows, *reversed(given)).columns)
 
 
 def by_hour(table: Table) -> Table:
