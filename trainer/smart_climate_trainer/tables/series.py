@@ -56,7 +56,7 @@ class Series:
         shares = np.where(np.isnan(values), 0, np.diff(cuts) / np.diff(edges)[row])
         known = np.bincount(row, shares, len(edges) - 1)
         total = np.bincount(row, shares * np.nan_to_num(values), len(edges) - 1)
-        return total / np.where(known > least_share, known, np.nan)
+        return np.asarray(total / np.where(known > least_share, known, np.nan))
 
     @property
     def counts_up(self) -> bool:
