@@ -11,7 +11,7 @@ from homeassistant.core import HomeAssistant
 
 from ..engine.smart_climate_engine.clock import DAY, STEP
 from ..engine.smart_climate_engine.room.reading import Reading
-from ..engine.smart_climate_engine.sensors.channels import ESTIMATED, OUTDOORS, Channel, Quantity
+from ..engine.smart_climate_engine.sensors.channels import ESTIMATED, Channel, Quantity
 from ..engine.smart_climate_engine.sensors.fit import fit_history
 from ..engine.smart_climate_engine.sensors.history import OUTDOOR_CHANNELS, history_of
 from ..engine.smart_climate_engine.sensors.live import estimate_now
@@ -156,7 +156,7 @@ class VirtualSensors:
 
     async def _async_estimate(self, sensor: RoomSensor, reading: Reading) -> SensorValue | None:
         name, now = sensor.channel.column, reading.time
-        if (model := self._models.get(name)) is None:
+        if (model := self._models.get(name)) is None or sensor.knows_better(model):
             return None
         made_at, value = self._estimates.get(name, (0.0, None))
         if not 0 <= now - made_at < _REUSE_SECONDS:
@@ -175,7 +175,7 @@ class VirtualSensors:
         doubted = [sensor.channel.quantity] if sensor.reading() is not None else []
         if sensor.is_echoed:
             doubted.append(Quantity.DEVICE_TEMPERATURE)
-            present[Channel(room, Quantity.DEVICE_TEMPERATURE).column] = None
+            present[sensor.thermostat_channel.column] = None
         since = sensor.watch.changed_at + STEP
 
         def run() -> SensorValue | None:
@@ -195,7 +195,7 @@ class VirtualSensors:
         for channel in model.inputs.channels:
             if channel.column in self._sensors:
                 present[channel.column] = self._sensors[channel.column].reading()
-            elif channel.quantity is Quantity.DEVICE_TEMPERATURE and channel.room != OUTDOORS:
+            elif channel.quantity is Quantity.DEVICE_TEMPERATURE:
                 room = self._rooms.get(channel.room)
                 present[channel.column] = room and thermometer(self._hass, room.settings)
         return present

@@ -40,13 +40,18 @@ def preferred(
     return dict(own) | {
         name: model
         for name, model in bundled.items()
-        if name not in own
-        or (
-            model.until >= own[name].until - _FRESH_SECONDS
-            and model.hours >= own[name].hours / 2
-            and set(retired).isdisjoint(model.inputs.names)
-        )
+        if name not in own or _knows_as_much(model, own[name], retired)
     }
+
+
+def _knows_as_much(model: SensorModel, own: SensorModel, retired: Collection[str]) -> bool:
+    in_the_room = {each.column for each in own.inputs.channels if each.room == own.target.room}
+    return (
+        model.until >= own.until - _FRESH_SECONDS
+        and model.hours >= own.hours / 2
+        and in_the_room <= set(model.inputs.names)
+        and set(retired).isdisjoint(model.inputs.names)
+    )
 
 
 def _plain(name: str) -> str:

@@ -8,6 +8,7 @@ from homeassistant.core import HomeAssistant, State
 from ..engine.smart_climate_engine.clock import HOUR
 from ..engine.smart_climate_engine.sensors.channels import Channel, Quantity
 from ..engine.smart_climate_engine.sensors.liveness import Watch
+from ..engine.smart_climate_engine.sensors.model import SensorModel
 from ..engine.smart_climate_engine.sensors.stand_in import HANDOVER_SECONDS, Handover
 from ..issues import async_set_notice
 from ..sources import units
@@ -62,6 +63,20 @@ class RoomSensor:
         own, last = self.thermometer, self.watch.value
         return own is not None and last is not None and self.offset.is_echo(own, last)
 
+    @property
+    def thermostat_channel(self) -> Channel:
+        return replace(self.channel, quantity=Quantity.DEVICE_TEMPERATURE)
+
+    def knows_better(self, model: SensorModel) -> bool:
+        """A thermometer in the room, once compared, beats a model that has never seen it."""
+        unseen = self.thermostat_channel.column not in model.inputs.names
+        return (
+            unseen
+            and self.offset.seconds > 0
+            and self.thermometer is not None
+            and not self.is_echoed
+        )
+
     def reading(self) -> float | None:
         """The sensor's present value, unless it is known to be wrong."""
         shown = self._shown()
@@ -111,15 +126,15 @@ class RoomSensor:
         if is_fresh and not self.watch.frozen and (own := self.thermometer) is not None:
             self.offset = self.offset.compared(value - own, now)
         if not self.watch.frozen and self.watch.is_suspect(reported_at, now):
-            witness = await estimator() or (None if self.is_echoed else self._from_thermostat(now))
-            seen = None if witness is None else witness.value
+            witnesses = (await estimator(), None if self.is_echoed else self._from_thermostat(now))
+            values = [witness.value for witness in witnesses if witness]
+            seen = max(values, key=lambda each: abs(each - value), default=None)
             self.watch = self.watch.judged(self.channel.quantity, reported_at, now, seen)
 
     def _from_thermostat(self, now: float) -> SensorValue | None:
         if (own := self.thermometer) is None:
             return None
-        source = replace(self.channel, quantity=Quantity.DEVICE_TEMPERATURE)
-        label = source.label({source.room: self.room.name})
+        label = self.thermostat_channel.label({self.channel.room: self.room.name})
         return SensorValue(own + self.offset.at(now), Source.THERMOSTAT, (label,), self.offset.band)
 
     def _hand_over(self, found: SensorValue | None, now: float) -> None:

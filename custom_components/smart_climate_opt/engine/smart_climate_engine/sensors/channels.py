@@ -1,5 +1,6 @@
 """What each column of a building's history measures, and where."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -32,6 +33,7 @@ PLAUSIBLE = {
     Quantity.CO2: (250.0, 40_000.0),
 }
 
+_FRESH_AIR_PPM = 450.0
 _LABELS = {
     Quantity.CO2: "CO₂",
     Quantity.DEVICE_TEMPERATURE: "thermostat",
@@ -78,6 +80,11 @@ class Channel:
         """A name for people."""
         quantity = _LABELS.get(self.quantity, self.quantity.replace("_", " "))
         return f"{room_names.get(self.room, self.room)} {quantity}"
+
+
+def resting_below(quantity: Quantity) -> float:
+    """Many CO₂ sensors never show less than 400 ppm, and so stand still in an empty room."""
+    return _FRESH_AIR_PPM if quantity is Quantity.CO2 else -math.inf
 
 
 def channels_of(names: Iterable[str]) -> dict[str, Channel]:

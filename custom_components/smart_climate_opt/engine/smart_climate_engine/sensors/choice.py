@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, fill
 from ..clock import local_seconds
-from .channels import FLAGS, OUTDOORS, Channel, Quantity
+from .channels import FLAGS, OUTDOORS, Channel, Quantity, resting_below
 from .features import clock_features, exponential_mean
 from .inputs import MAX_INPUTS, Inputs
 from .model import SensorHistory
@@ -32,8 +32,7 @@ class Building:
         self.clock = clock_features(local_seconds(self.times, history.time_zone))
         self.values = np.empty((len(table), len(self.names)), order="F")
         for place, (name, channel) in enumerate(history.channels.items()):
-            values = to_scale(table[name], channel.quantity)
-            self.values[:, place] = values if channel.quantity in FLAGS else _unfrozen(values)
+            self.values[:, place] = to_scale(_unfrozen(table[name], channel), channel.quantity)
         self.present = ~np.isnan(self.values)
         self._distances = _distances(self.values)
 
@@ -130,10 +129,14 @@ def _nearness(channel: Channel, target: Channel) -> float:
     return _SAME_FLOOR if channel.floor is not None and channel.floor == target.floor else 1.0
 
 
-def _unfrozen(values: Floats) -> Floats:
+def _unfrozen(values: Floats, channel: Channel) -> Floats:
     """Blank long flat stretches, unless they are the rule and so show a coarse sensor."""
+    if channel.quantity in FLAGS:
+        return values
     run = np.cumsum(np.diff(values, prepend=np.nan) != 0)
-    flat: Bools = np.bincount(run)[run] >= _FLAT_HOURS
+    flat: Bools = (np.bincount(run)[run] >= _FLAT_HOURS) & (
+        values > resting_below(channel.quantity)
+    )
     return np.where(flat, np.nan, values) if flat.sum() < np.isfinite(values).sum() / 2 else values
 
 

@@ -6,8 +6,8 @@ from everything else, has moved away from it and stays away, or when the silence
 
 from dataclasses import dataclass, replace
 
-from ..clock import HOUR
-from .channels import Quantity
+from ..clock import DAY, HOUR
+from .channels import Quantity, resting_below
 
 _DISAGREEMENT = {Quantity.TEMPERATURE: 2.0, Quantity.HUMIDITY: 10.0, Quantity.CO2: 300.0}
 _SILENT_SECONDS = 2.5 * HOUR  # battery sensors report about hourly, and may miss a report
@@ -52,8 +52,12 @@ class Watch:
     ) -> "Watch":
         """After a suspect sensor has been compared with its witness, if it has one."""
         silence = now - max(reported_at, self.changed_at)
-        if witness is None or self.value is None:
-            return replace(self, frozen=silence >= _UNWITNESSED_SECONDS.get(quantity, 24 * HOUR))
+        if self.value is None:
+            return self
+        if witness is None:
+            resting = self.value <= resting_below(quantity)
+            patience = _LONGEST_SILENCE if resting else _UNWITNESSED_SECONDS.get(quantity, DAY)
+            return replace(self, frozen=silence >= patience)
         allowed = _DISAGREEMENT[quantity] * (1 if silence >= _SILENT_SECONDS else _REPEATING_FACTOR)
         if abs(witness - self.value) < allowed:
             return replace(self, doubted_since=None, frozen=silence >= _LONGEST_SILENCE)
