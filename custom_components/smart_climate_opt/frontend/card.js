@@ -7,7 +7,9 @@ import { reason } from "./reasons.js";
 import { STYLES } from "./styles.js";
 
 const DOMAIN = "smart_climate_opt";
-const REFRESH_MS = 60_000;
+// Pauses before each request after a change. The first gathers changes that come together; the
+// second outlasts the decision that a change sets off, which may itself change no entity.
+const PAUSES_MS = [50, 4000, 60_000];
 const OPENINGS = {
   window_advice: {
     noun: "window",
@@ -109,15 +111,16 @@ export class RoomCard extends HTMLElement {
     return this.#hass.entities[this.#config.entity]?.device_id;
   }
 
-  /** A decision changes several entities at once; the delay makes that one request. */
-  #refresh(delay = 50) {
+  #refresh(round = 0) {
     clearTimeout(this.#timer);
     if (!this.#hass || !this.#config || !this.isConnected) return;
-    this.#timer = setTimeout(() => this.#load(), delay);
+    this.#timer = setTimeout(() => {
+      this.#refresh(Math.min(round + 1, PAUSES_MS.length - 1));
+      this.#load();
+    }, PAUSES_MS[round]);
   }
 
   async #load() {
-    this.#refresh(REFRESH_MS);
     const [request, device] = [++this.#request, this.#deviceId];
     const siblings = Object.values(this.#hass.entities).filter(
       (e) => device && e.device_id === device,
