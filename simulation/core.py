@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from homeassistant import bootstrap, loader
 from homeassistant.config_entries import ConfigEntries
 from homeassistant.core import HomeAssistant
+from homeassistant.util import dt as dt_util
 
 from custom_components.smart_climate_opt.engine.smart_climate_engine.room.spec import Place
 
@@ -13,7 +14,7 @@ from custom_components.smart_climate_opt.engine.smart_climate_engine.room.spec i
 @asynccontextmanager
 async def running_core(config_dir: str, place: Place) -> AsyncIterator[HomeAssistant]:
     """Starting it again on the same folder is a restart, but loads no config entry by itself."""
-    hass = HomeAssistant(config_dir)
+    hass, time_zone = HomeAssistant(config_dir), dt_util.get_default_time_zone()
     hass.config.skip_pip = True
     hass.config.latitude, hass.config.longitude = place.latitude, place.longitude
     hass.config.country = place.country
@@ -27,3 +28,4 @@ async def running_core(config_dir: str, place: Place) -> AsyncIterator[HomeAssis
         yield hass
     finally:
         await hass.async_stop()
+        dt_util.set_default_time_zone(time_zone)  # it belongs to the whole process

@@ -2,9 +2,16 @@
 
 from dataclasses import dataclass, field
 
+from homeassistant.util import dt as dt_util
 from homeassistant.util import slugify
 
-from custom_components.smart_climate_opt.settings import RoomSettings
+from custom_components.smart_climate_opt.engine.smart_climate_engine.room.spec import (
+    Emitter,
+    SourceKind,
+)
+from custom_components.smart_climate_opt.settings import HomeSettings, RoomSettings, SourceSettings
+from simulation.devices import Weather
+from tests.integration.support.single_room import FLAT_PRICE
 
 HALL_TEMPERATURE = 18.0
 
@@ -63,3 +70,38 @@ async def live(home, *rooms, hours, step=300):
             room.report(home)
             temperatures[room.name].append(room.temperature)
     return temperatures
+
+
+async def watch(home, rooms, tend, *, hours, metered=True):
+    """Electric heaters on a timer, with our control off. `tend` is called every minute."""
+    sky, hall = Weather("Sky"), "sensor.hall"
+    await home.add(sky, *(heater for room in rooms for heater in room.heaters))
+
+    def settings(room):
+        ((heater, watts),) = room.heaters.items()
+        source = SourceSettings(kind=SourceKind.ELECTRIC, emitter=Emitter.AIR, rated_power_w=watts)
+        room.report(home)
+        return room.settings(
+            sources={heater.entity_id: source},
+            hvac_power=home.set(f"sensor.{room.name}_power", 0, "power") if metered else None,
+            windows=(home.set(f"binary_sensor.{room.name}", False, "window"),),
+            hall_temperature=home.set(hall, HALL_TEMPERATURE, "temperature"),
+            control_heating=False,
+        )
+
+    await home.set_up(
+        {room.name: settings(room) for room in rooms},
+        HomeSettings(weather=sky.entity_id, import_price=FLAT_PRICE),
+    )
+    for _ in range(hours * 60):
+        now = dt_util.now()
+        for room in rooms:
+            (heater,) = room.heaters
+            if now.minute == 0:
+                heater.report(target_temperature=21 if 6 <= now.hour < 20 else 14)
+                home.set(hall, HALL_TEMPERATURE)
+            tend(room, now)
+            if metered and now.minute % 5 == 0:
+                home.set(f"sensor.{room.name}_power", round(room.watts(heater), -1))
+            room.step(60)
+        await home.advance(60)
