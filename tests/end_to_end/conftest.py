@@ -14,6 +14,7 @@ from simulation.server import running_server
 
 _OUR_TROUBLE = re.compile(r"Detected blocking call|(ERROR|WARNING|File ).*smart_climate_opt")
 _CUSTOM_INTEGRATION_NOTE = "which has not been tested by Home Assistant"
+_DEPRECATION_NOTE = "this will stop working in Home Assistant"
 
 
 @pytest.fixture(scope="session")
@@ -36,8 +37,10 @@ def server(browser, tmp_path, unit_system):
     python = os.environ.get("HASS_PYTHON", sys.executable)
     with running_server(tmp_path, unit_system=unit_system, python=python) as server:
         yield server
-    lines = server.log_path.read_text().splitlines()
-    assert not [s for s in lines if _OUR_TROUBLE.search(s) and _CUSTOM_INTEGRATION_NOTE not in s]
+    # A newer release may deprecate names whose successors the oldest supported one lacks.
+    expected = [_CUSTOM_INTEGRATION_NOTE] + [_DEPRECATION_NOTE] * (python != sys.executable)
+    trouble = filter(_OUR_TROUBLE.search, server.log_path.read_text().splitlines())
+    assert not [line for line in trouble if not any(note in line for note in expected)]
 
 
 @pytest.fixture

@@ -119,14 +119,21 @@ def read_by_keyboard(card, unit):
 
 def override_and_resume(card, server, by_hand):
     change = {"entity_id": THERMOSTAT, "temperature": by_hand}
+    server.request(
+        "/api/services/climate/set_hvac_mode", {"entity_id": THERMOSTAT, "hvac_mode": "heat"}
+    )
     server.request("/api/services/climate/set_temperature", change)
     expect(card).to_contain_text("set it by hand")
     server.request("/api/services/smart_climate_opt/optimize", {})
-    wait_for_setpoint(server, lambda setpoint: setpoint == by_hand)
+    card.page.wait_for_timeout(1000)
+    assert left_as_set(server, by_hand)
 
     card.get_by_role("button", name="Resume").press("Enter")
     expect(card).not_to_contain_text("by hand")
-    wait_for_setpoint(server, lambda setpoint: setpoint < by_hand)
+    deadline = time.monotonic() + 30
+    while left_as_set(server, by_hand):
+        assert time.monotonic() < deadline, "the room did not take the thermostat back"
+        time.sleep(0.2)
 
 
 def show_advice(card, server):
@@ -147,10 +154,6 @@ def edit_card(page):
     expect(editor.locator("smart-climate-opt-card")).to_contain_text("Den")
 
 
-def wait_for_setpoint(server, is_right):
-    deadline = time.monotonic() + 30
-    while not is_right(
-        setpoint := server.request(f"/api/states/{THERMOSTAT}")["attributes"]["temperature"]
-    ):
-        assert time.monotonic() < deadline, f"the thermostat stays at {setpoint}"
-        time.sleep(0.2)
+def left_as_set(server, setpoint):
+    state = server.request(f"/api/states/{THERMOSTAT}")
+    return state["state"] == "heat" and state["attributes"]["temperature"] == setpoint
