@@ -21,7 +21,17 @@ from .scenarios import episodes_for, sample
 
 SCENARIOS = 35_040  # four rooms' hours of a year, as in the paper
 _COST_WEIGHTS = (0.3, 1.0, 3.0, 10.0)
-_TRADE_OFF_DAYS = 7
+_MOST_TRADE_OFF_DAYS = 7
+_SCENARIOS_PER_TRADE_OFF_DAY = 1000  # so that a quick run stays quick
+
+
+class TradeOff(NamedTuple):
+    """A day's means under one cost weight."""
+
+    cost_weight: float
+    cost: float
+    discomfort_kh: float
+    stale_ppmh: float
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,8 @@ class RoomTraining:
     learnt: Learnt
     convergence: Floats
     scenarios: int
+    trade_off: list[TradeOff]  # empty unless it was asked for
+    trade_off_days: int
 
     @property
     def policy(self) -> Policy:
@@ -57,17 +69,14 @@ class RoomTraining:
         return "\n".join(lines)
 
 
-class TradeOff(NamedTuple):
-    """A day's means under one cost weight."""
-
-    cost_weight: float
-    cost: float
-    discomfort_kh: float
-    stale_ppmh: float
-
-
 def train_room(
-    spec: RoomSpec, log: Table, *, seed: int, scenarios: int = SCENARIOS, progress: bool = True
+    spec: RoomSpec,
+    log: Table,
+    *,
+    seed: int,
+    scenarios: int = SCENARIOS,
+    progress: bool = True,
+    with_trade_off: bool = False,
 ) -> RoomTraining:
     rng = np.random.default_rng(seed)
     bar = partial(tqdm, disable=None if progress else True, leave=False)
@@ -78,17 +87,21 @@ def train_room(
         evolved = evolve(sampled, rng, shown.update)
     with bar(desc=f"{spec.name}: learning", total=1):
         learnt = learn(sampled, evolved.actions, seed)
-    return RoomTraining(model, learnt, evolved.convergence, scenarios)
+    days = min(scenarios // _SCENARIOS_PER_TRADE_OFF_DAY, len(log) // STEPS_PER_DAY - 1)
+    days = min(max(days, 1), _MOST_TRADE_OFF_DAYS)
+    with bar(desc=f"{spec.name}: weighing cost against comfort", total=1):
+        points = trade_off(spec, model, log, days) if with_trade_off else []
+    return RoomTraining(model, learnt, evolved.convergence, scenarios, points, days)
 
 
-def trade_off(spec: RoomSpec, model: RoomModel, log: Table) -> list[TradeOff]:
+def trade_off(spec: RoomSpec, model: RoomModel, log: Table, days: int) -> list[TradeOff]:
     """The last days of the history, run again in the room's model under several cost weights."""
-    rows = (_TRADE_OFF_DAYS + 1) * STEPS_PER_DAY
-    world = conditions(Room(spec, model), log.tail(rows), _TRADE_OFF_DAYS + 1)
-    found = []
-    for weight in _COST_WEIGHTS:
+    world = conditions(Room(spec, model), log.tail((days + 1) * STEPS_PER_DAY), days + 1)
+    own, found = spec.weights.cost, []
+    nearest = min(_COST_WEIGHTS, key=lambda weight: abs(np.log(weight / own)))
+    for weight in (own if each == nearest else each for each in _COST_WEIGHTS):
         weighted = replace(spec, weights=replace(spec.weights, cost=weight))
         run = replay(weighted, model, world, np.random.default_rng(0))
-        daily = np.array([run.cost, run.discomfort_kh, run.stale_ppmh]) / _TRADE_OFF_DAYS
+        daily = np.array([run.cost, run.discomfort_kh, run.stale_ppmh]) / days
         found.append(TradeOff(weight, *daily.tolist()))
     return found

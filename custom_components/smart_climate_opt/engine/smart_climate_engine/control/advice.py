@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 from ..clock import HOUR, STEP
+from . import prices
 from .decision import Advice, AdviceReason, Move
 from .memory import Asked, within_day
 from .situation import Situation
 
 ROOM_PROMPTS_PER_DAY = 7  # an "open" needs room for its "close"
+_USUAL_PROMPTS_PER_DAY = 3.5
 HOME_PROMPTS_PER_DAY = 16
 _REMIND_AFTER = 2 * STEP - 60
 _MOST_PROMPTS_FOR_ONE_ADVICE = 2
@@ -21,6 +23,12 @@ def _prompts_left(situation: Situation) -> int:
     return ROOM_PROMPTS_PER_DAY - owed - len(within_day(memory.prompts, situation.reading.time))
 
 
+def prompt_price(situation: Situation, after: int = 0) -> float:
+    """It rises as the day's budget runs out, so that the last prompts go to what matters."""
+    given = len(within_day(situation.memory.prompts, situation.reading.time)) + after
+    return prices.PROMPT * (1 + (given / _USUAL_PROMPTS_PER_DAY) ** 3)
+
+
 def may_ask_to_open(situation: Situation, opening: str) -> bool:
     asked = situation.asked(opening)
     affordable = situation.may_prompt and _prompts_left(situation) >= 2
@@ -28,10 +36,11 @@ def may_ask_to_open(situation: Situation, opening: str) -> bool:
     return situation.can_ask and (asked.move is Move.OPEN or (affordable and rested))
 
 
-def may_remind(situation: Situation, opening: str) -> bool:
-    """Whether a "close" that follows no "open" of ours may be given."""
-    standing = situation.asked(opening).move is Move.CLOSE
-    return standing or (situation.may_prompt and _prompts_left(situation) >= 1)
+def may_ask_to_close(situation: Situation, opening: str, spare: int) -> bool:
+    """`spare` prompts must be left afterwards."""
+    asked = situation.asked(opening)
+    welcome = situation.may_prompt or asked.last is Move.OPEN
+    return asked.move is Move.CLOSE or spare < 0 or (welcome and _prompts_left(situation) > spare)
 
 
 def advise(

@@ -16,6 +16,7 @@ from ..room.occupancy import presence
 from ..room.reading import Reading
 from ..room.ventilation import air_changes, diluted, draught, staleness
 from . import prices
+from .advice import prompt_price
 from .future import fade, known
 from .planner import Plan, outside
 from .situation import Situation
@@ -66,8 +67,8 @@ def opening_watts(situation: Situation, plan: Plan) -> tuple[Floats, Floats]:
     return door_w, p["window_conductance"] * flow * (future.outdoor - plan.air)
 
 
-def airing(situation: Situation, plan: Plan, prompt_price: float) -> Airing:
-    future, spec = situation.future, situation.room.spec
+def airing(situation: Situation, plan: Plan) -> Airing:
+    future = situation.future
     door_w, window_w = opening_watts(situation, plan)
     door = plan.air_value * door_w - plan.hall_price * np.maximum(future.season * door_w, 0)
     window = plan.air_value * window_w
@@ -78,11 +79,11 @@ def airing(situation: Situation, plan: Plan, prompt_price: float) -> Airing:
     drift = plan.response.to_air[:_PAUSE_STEPS].sum() * (window_w - plan.heat)
     low, high, _ = future.wanted
     worse = outside(plan.air + drift, low, high) - outside(plan.air, low, high)
-    chill = spec.weights.temperature * prices.KELVIN_HOUR * prices.STEP_HOURS * np.maximum(worse, 0)
+    chill = future.comfort_price * np.maximum(worse, 0)
     gains = np.array([door, window - chill])
     gains[:, 0] = 0, -chill[0] / 2
     gains[1] += _drying(situation) * fade(4) * (plan.heat >= 0)  # cooling dries the air by itself
-    shut, by_door, by_window, both = _costs_to_go(situation, gains, prompt_price)
+    shut, by_door, by_window, both = _costs_to_go(situation, gains)
     overlap = shut - by_door - by_window + both
     return Airing(door[0], window[0], shut - by_door, shut - by_window, overlap)
 
@@ -102,7 +103,7 @@ def _drying(situation: Situation) -> float:
     )
 
 
-def _costs_to_go(situation: Situation, gains: Floats, prompt_price: float) -> list[float]:
+def _costs_to_go(situation: Situation, gains: Floats) -> list[float]:
     """For each way to stand in this step, the least expected cost of the hours ahead.
 
     The axes of `later` are: someone is in, the way to stand, and the level of staleness.
@@ -116,7 +117,9 @@ def _costs_to_go(situation: Situation, gains: Floats, prompt_price: float) -> li
     staleness_cost = (moves @ stale) * np.array([0, 1])[:, None, None]
     heat_cost = -(np.outer(gains[0], _DOOR) + np.outer(gains[1], _WINDOW))[:, :, None]
     lacking = _DOOR * (not room.spec.has_door) + _WINDOW * (not _window_helps(situation))
-    asking = (prompt_price * _PROMPTS + 1e3 * (_PROMPTS > 0) * lacking)[:, :, None]
+    asking = (prompt_price(situation, after=1) * _PROMPTS + 1e3 * (_PROMPTS > 0) * lacking)[
+        :, :, None
+    ]
     comings = future.comings_and_goings()
     later = np.zeros((2, 4, len(levels)))
     for step in range(_STEPS - 1, -1, -1):

@@ -14,8 +14,9 @@ from .advice import advise
 from .choices import Limits, search
 from .decision import Advice, Decision, LevelWish, ThermostatWish
 from .explain import notices_of, reason_for, status_of
-from .future import foresee
+from .future import foresee, level_of
 from .guard import guard
+from .lux import light_seen
 from .memory import Memory, within_day
 from .objective import Action, Scenario, coasting, cost, delivered
 from .planner import Plan, Planner
@@ -47,7 +48,9 @@ class RoomController:
     ) -> tuple[Decision, Memory]:
         savings = self._tracker.catch_up(log, reading, memory.savings)
         savings = replace(savings, until=savings.until or reading.time)
-        future = foresee(self.room, reading, log, outlook)
+        levels = level_of(reading.lamp, 0), level_of(reading.blind, 100)
+        light = light_seen(memory.light, reading, *levels)
+        future = foresee(self.room, reading, log, outlook, light)
         estimate = self._tracker.now(log, reading, future)
         situation = Situation(self.room, reading, log, future, estimate, memory, may_prompt)
         plan = self._planner.plan(future, estimate, situation.openings, situation.running)
@@ -87,6 +90,7 @@ class RoomController:
             + (now,) * sum(a.prompt for a in advice.values()),
             runs=guarded.runs,
             asked=asked,
+            light=light,
             frost=guarded.frost,
             windy_at=windy_at,
             savings=savings,
@@ -140,7 +144,7 @@ def _blind_wish(situation: Situation, action: Action, windy_at: float) -> LevelW
     ):
         return LevelWish(level=100, safety=True)
     # A blind whose position is unknown is taken as open, which is no reason to move it.
-    unmoved = action.blind == 100 * situation.openings.blind
+    unmoved = action.blind == situation.openings.blind
     return None if state and state.level is None and unmoved else _level_wish(state, action.blind)
 
 

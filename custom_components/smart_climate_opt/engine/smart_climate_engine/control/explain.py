@@ -8,7 +8,7 @@ from ..room.spec import Emitter
 from .airing import present_staleness
 from .decision import AdviceReason, Notice, Status
 from .objective import Action, Scenario, Terms, coasting, delivered, terms
-from .planner import Plan
+from .planner import Plan, outside
 from .rules import must_close
 from .situation import Situation
 
@@ -36,16 +36,17 @@ def status_of(
     if abs(heat) < 0.02 * max(s.heat_w, s.cool_w):
         if not occupied:
             return Status.EMPTY
-        short = s.band_min - situation.air if s.heat_w else 0
+        under = s.band_min - situation.air if s.heat_w else 0
         over = situation.air - s.band_max if s.cool_w else 0
         return (
             Status.WAITING_FOR_LOWER_PRICE
-            if max(short, over) > _WELL_INSIDE_K
+            if max(under, over) > _WELL_INSIDE_K
             else Status.COMFORTABLE
         )
     heating = heat > 0
     inside = action.setpoint - s.band_min if heating else s.band_max - action.setpoint
-    if (occupied and inside <= _WELL_INSIDE_K) or plan.air[0] < future.floor[0] + 1:
+    short = outside(situation.air, s.band_min, s.band_max) > 0
+    if (occupied and (short or inside <= _WELL_INSIDE_K)) or plan.air[0] < future.floor[0] + 1:
         return Status.HEATING if heating else Status.COOLING
     if s.spare_w > 0.2 * s.rated_w and s.sell < s.buy:
         return Status.STORING_SOLAR_ENERGY
@@ -74,11 +75,9 @@ def reason_for(situation: Situation, s: Scenario, action: Action, opening: str) 
     ppm = present_staleness(situation)
     if ppm > comfort.co2_max - _NEARLY_STALE_PPM:
         return AdviceReason.STALE_AIR
-    if thermal > 0:
-        return free
     if opening == "window" and (situation.reading.humidity or 0) > comfort.humidity_max:
         return AdviceReason.DAMP_AIR
-    return free if np.isnan(ppm) else AdviceReason.STALE_AIR
+    return free if thermal > 0 or np.isnan(ppm) else AdviceReason.STALE_AIR
 
 
 def notices_of(situation: Situation, *, frost: bool) -> frozenset[Notice]:

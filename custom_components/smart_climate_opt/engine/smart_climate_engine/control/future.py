@@ -15,6 +15,9 @@ from ..room.model import Room
 from ..room.occupancy import empty_steps
 from ..room.reading import LevelState, Reading
 from ..table import Table
+from .lux import lamp_lux
+from .memory import Light
+from .prices import KELVIN_HOUR, STEP_HOURS
 
 HORIZON = STEPS_PER_DAY
 AHEAD = np.arange(HORIZON)
@@ -55,11 +58,13 @@ class Future:
     hall_is_paid: bool  # a real space behind the door, which someone heats or cools
     season: int  # 1 while the home is heated, -1 while it is cooled
     daylight: Floats  # lx with the blind open, at the step's start
+    lamp_lux: float
     sun: Floats  # W/m² on the window
     dark: Bools
     asleep: Bools
     occupancy: Floats  # chance
     wanted: Wanted
+    comfort_price: Floats  # per K outside the band at the step's end
     floor: Floats  # the hard limits
     ceiling: Floats
 
@@ -76,7 +81,9 @@ class Future:
         return np.array([[1 - arriving, arriving], [leaving, 1 - leaving]]).transpose(2, 0, 1)
 
 
-def foresee(room: Room, reading: Reading, log: Table, outlook: Table) -> Future:
+def foresee(
+    room: Room, reading: Reading, log: Table, outlook: Table, light: Light | None
+) -> Future:
     spec, start = room.spec, int(reading.time // STEP * STEP)
     ahead = (
         outlook.window(start, HORIZON) if len(outlook) else Table(start, STEP, {"": AHEAD * 0.0})
@@ -87,7 +94,7 @@ def foresee(room: Room, reading: Reading, log: Table, outlook: Table) -> Future:
     occupancy = _occupancy(room, reading, log, ahead["scheduled"], local)
     occupancy = np.maximum(occupancy, asleep & (spec.comfort.bedroom and not reading.away))
     outdoor = _outdoor(known(reading.outdoor_temperature), ahead["outdoor_temperature"])
-    daylight, sun, dark = _sunlight(room, reading, start, ahead["cloud_coverage"])
+    daylight, sun, dark = _sunlight(room, reading, light, start, ahead["cloud_coverage"])
     usual = float(bridged(ahead["usual_price"], 1.0)[0]) or 1.0
     buy = bridged(ahead["import_price"], usual)
     floor, ceiling = _limits(room, reading, wanted, occupancy)
@@ -105,11 +112,13 @@ def foresee(room: Room, reading: Reading, log: Table, outlook: Table) -> Future:
         hall_is_paid=reading.hall_temperature is not None,
         season=-1 if warm else 1,
         daylight=daylight,
+        lamp_lux=lamp_lux(room, light),
         sun=sun,
         dark=dark,
         asleep=asleep,
         occupancy=occupancy,
         wanted=wanted,
+        comfort_price=_comfort_price(room, occupancy) * (not reading.comfort_off),
         floor=floor,
         ceiling=ceiling,
     )
@@ -130,19 +139,28 @@ def _occupancy(
     return fill(timetable, habit) if reading.occupied is None else np.fmax(habit, timetable)
 
 
+def _comfort_price(room: Room, occupancy: Floats) -> Floats:
+    """The end of a step is also the start of the next, so both count."""
+    chance = (occupancy + np.r_[occupancy[1:], occupancy[-1]]) / 2
+    return np.asarray(room.spec.weights.temperature * KELVIN_HOUR * STEP_HOURS * chance)
+
+
 def _outdoor(now: float, forecast: Floats) -> Floats:
     """The forecast, drawn toward the present reading for the first hours."""
     expected = bridged(forecast, MILD_OUTDOORS if np.isnan(now) else now)
     return np.asarray(expected + np.nan_to_num(now - expected[0]) * fade(12))
 
 
-def _sunlight(room: Room, reading: Reading, start: int, cloud: Floats) -> tuple[Any, Any, Any]:
-    parameters = room.parameters
+def _sunlight(
+    room: Room, reading: Reading, light: Light | None, start: int, cloud: Floats
+) -> tuple[Any, Any, Any]:
+    parameters = room.parameters | {"lamp_lux": lamp_lux(room, light)}
     cloud = bridged(np.r_[cloud, np.nan], known(reading.cloud_coverage))
     sky = Sky(room.spec, np.r_[reading.time, start + STEP * (AHEAD + 1)], cloud)
-    lamp, blind = level_of(reading.lamp, 0), level_of(reading.blind, 100)
     expected = sky.lux(parameters)
-    seen = sky.measured_lux(parameters, known(reading.illuminance), lamp, blind)[0]
+    seen = expected[0]
+    if light:
+        seen = sky.measured_lux(parameters, light.lux, light.lamp, light.blind)[0]
     # The present error of the sky model lasts for an hour or two.
     error = np.clip((seen + 50) / (expected[0] + 50), 0.1, 4)
     daylight = expected * (1 + (error - 1) * np.r_[fade(6), 0])
@@ -154,11 +172,14 @@ def _sunlight(room: Room, reading: Reading, start: int, cloud: Floats) -> tuple[
 def _limits(
     room: Room, reading: Reading, wanted: Wanted, occupancy: Floats
 ) -> tuple[Floats, Floats]:
+    frost = room.spec.comfort.frost_temperature
+    if reading.comfort_off:
+        return np.full(HORIZON, frost), np.full(HORIZON, _UNUSED_CEILING)
     lowest = wanted.temperature_min - BAND_MARGIN_K
     occupied = occupancy > 0.9
     floor = np.where(occupied, lowest, np.minimum(lowest, _mould_limit(reading)))
     ceiling = np.where(occupied, wanted.temperature_max + BAND_MARGIN_K, _UNUSED_CEILING)
-    return np.maximum(floor, room.spec.comfort.frost_temperature), ceiling
+    return np.maximum(floor, frost), ceiling
 
 
 def _mould_limit(reading: Reading) -> float:

@@ -15,6 +15,7 @@ from .situation import Situation, calls_for, parks
 
 _FROST_LIFT_K = 2.0
 _FROST_OVER_K = 1.5
+_IDLE_GAP_K = 1.0
 _LIMIT_AHEAD_K = 0.3
 _TIMER_SLACK_SECONDS = 30
 
@@ -37,7 +38,10 @@ def guard(situation: Situation, action: Action, working: set[str]) -> Guarded:
     reading, limit = situation.reading, situation.room.spec.comfort.frost_temperature
     threshold = limit + _FROST_OVER_K * situation.memory.frost
     frost = reading.temperature is not None and reading.temperature <= threshold
-    setting, reason = _room_setting(situation, action, frost=frost)
+    setting, reason = _room_setting(situation, action)
+    against_frost = Setting(Mode.HEAT, limit + _FROST_LIFT_K)
+    if frost:
+        setting, reason = max(setting, against_frost), Status.FROST_PROTECTION
     wishes, runs = {}, _observed_runs(situation)
     for source in situation.room.spec.sources:
         state = situation.thermostat(source)
@@ -47,7 +51,10 @@ def guard(situation: Situation, action: Action, working: set[str]) -> Guarded:
         able = source.can_heat if setting.mode is Mode.HEAT else source.can_cool
         chosen = source.id in working and not _opposed(situation, source, setting.mode)
         works = able and setting.mode and (chosen or safety)
-        own = _within_device(source, setting if works else _idle(situation, source, reason))
+        own = setting if works else _idle(situation, source, reason)
+        own = _within_device(source, own if state.charge is Charge.US else against_frost)
+        if not safety and own.mode is not state.mode and _far_from_running(situation, own):
+            own = Setting(Mode.OFF, limit)
         if safety and state.mode is Mode.HEAT and (state.setpoint or 0) >= own.setpoint:
             continue
         if reason not in (Status.FROST_PROTECTION, Status.WINDOW_OPEN, Status.OFF):
@@ -73,14 +80,10 @@ def _fuel_demand(situation: Situation, wishes: Mapping[str, ThermostatWish]) -> 
     return False
 
 
-def _room_setting(
-    situation: Situation, action: Action, *, frost: bool
-) -> tuple[Setting, Status | None]:
+def _room_setting(situation: Situation, action: Action) -> tuple[Setting, Status | None]:
     reading, future, spec = situation.reading, situation.future, situation.room.spec
     limit, air = spec.comfort.frost_temperature, situation.air
     low, high = future.wanted.temperature_min[0], future.wanted.temperature_max[0]
-    if frost:
-        return Setting(Mode.HEAT, limit + _FROST_LIFT_K), Status.FROST_PROTECTION
     if reading.window_open or reading.comfort_off:
         # With no thermometer of ours, only the device's own can keep the frost away.
         mode = Mode.HEAT if reading.temperature is None and future.season > 0 else Mode.OFF
@@ -99,6 +102,12 @@ def _room_setting(
     elif air > ceiling and not (setting.mode is Mode.COOL and setting.setpoint <= ceiling):
         setting = Setting(Mode.COOL, math.floor(ceiling))
     return setting, None
+
+
+def _far_from_running(situation: Situation, setting: Setting) -> bool:
+    """No device is switched on merely to be given an idle value."""
+    measured = situation.reading.temperature is not None
+    return measured and setting.mode * (situation.air - setting.setpoint) > _IDLE_GAP_K
 
 
 def _opposed(situation: Situation, source: HeatSource, mode: Mode) -> bool:

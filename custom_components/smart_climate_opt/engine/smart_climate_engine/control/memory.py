@@ -29,6 +29,17 @@ class Asked:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Light:
+    """The lux sensor's last word."""
+
+    at: float
+    lux: float
+    lamp: float
+    blind: float
+    lamp_lux: float | None = None  # what the lamp added at 100 % when it was last switched
+
+
+@dataclass(frozen=True, kw_only=True)
 class Savings:
     """The money saved so far, and how the room would be under a plain thermostat."""
 
@@ -46,6 +57,7 @@ class Memory:
     prompts: tuple[float, ...] = ()
     runs: Mapping[str, Run] = field(default_factory=dict)  # by source id
     asked: Mapping[str, Asked] = field(default_factory=dict)  # by opening
+    light: Light | None = None
     frost: bool = False
     windy_at: float = 0.0
     savings: Savings = Savings()

@@ -49,6 +49,7 @@ class Scenario(NamedTuple):
     floor: Any
     ceiling: Any
     comfort_price: Any  # per K outside the band
+    edge_price: Any  # per K that the setpoint falls short of it
     # The leading plant, and the others behind it
     heat_w: Any
     cool_w: Any
@@ -142,6 +143,8 @@ def terms(s: Scenario, action: Action) -> Terms:
     for drifted in (free - DRIFT_DOUBT_K, free + DRIFT_DOUBT_K):
         air = drifted + s.reach * delivered(s, action, drifted)
         temperature = temperature + s.comfort_price / 2 * outside(air, *band)
+    short = action.mode * (np.where(action.mode > 0, s.band_min, s.band_max) - action.setpoint)
+    temperature = temperature + s.edge_price * np.minimum(np.maximum(short, 0), 1)
     air = free + s.reach * heat
     limit_price = prices.LIMIT_KELVIN_HOUR * prices.STEP_HOURS
     temperature = temperature + limit_price * outside(air, s.floor, s.ceiling)

@@ -27,7 +27,7 @@ _STIFFNESS = np.array([0.15, 0.15, 1.5])  # heat, sun and air, in the cost of ho
 
 @dataclass(frozen=True, kw_only=True)
 class Openings:
-    """How the room stands now. Lamp and blind are shares; the window includes the draught."""
+    """How the room stands now. Lamp and blind are in %; the window includes the draught."""
 
     lamp: float
     blind: float
@@ -170,11 +170,11 @@ class Planner:
         spec, p = self.room.spec, self.room.parameters
         free = now.blind_is_free & ~future.dark & ~future.asleep & (gain_w > 0)
         # It stays as it is until it can first be moved; on later nights it is shut.
-        held = np.where(np.maximum.accumulate(free), 0, now.blind)
+        held = np.where(np.maximum.accumulate(free), 0, now.blind / 100)
         need = future.wanted.illuminance_min
         for_light = np.minimum(need / (future.daylight * transmittance(p, 100) + 1), 1)
         lamp_w = (spec.lamp.power_w if spec.lamp else 0) * np.minimum(need, future.daylight)
-        spared = prices.bill(lamp_w / p["lamp_lux"], future.buy, future.sell, future.spare_w)
+        spared = prices.bill(lamp_w / future.lamp_lux, future.buy, future.sell, future.spare_w)
         widths = np.array([for_light, 1 - for_light]) * gain_w * free
         reward = self.worth * future.awake * np.maximum(spared, 0) / np.maximum(widths[0], 1)
         return Costs(np.zeros(HORIZON), widths, np.array([-reward, 0 * reward])), held
@@ -182,7 +182,7 @@ class Planner:
     def _drift(self, future: Future, estimate: Estimate, now: Openings, blind: Floats) -> Floats:
         spec, p = self.room.spec, self.room.parameters
         lit = future.awake * (future.daylight < future.wanted.illuminance_min)
-        lamp = np.minimum(lit * future.wanted.illuminance_min / p["lamp_lux"], 1)
+        lamp = np.minimum(lit * future.wanted.illuminance_min / future.lamp_lux, 1)
         around = Surroundings(
             outdoor=future.outdoor,
             hall=future.hall,
@@ -191,7 +191,7 @@ class Planner:
             window=now.window * fade(1.5),
             door=now.door,
             people=future.occupancy,
-            lamp_w=np.r_[now.lamp, lamp[1:]] * (spec.lamp.power_w if spec.lamp else 0),
+            lamp_w=np.r_[now.lamp / 100, lamp[1:]] * (spec.lamp.power_w if spec.lamp else 0),
         )
         force = forcing(p, around)
         # The response is that of a shut window and blind; the rest enters as a loss.
@@ -210,7 +210,7 @@ class Planner:
             np.vstack([fixed, future.floor, future.ceiling, low + doubts, high + doubts]), 0
         )
         missed = np.mean([outside(corners + doubt, low, high) for doubt in doubts], axis=0)
-        costs = comfort_price(self.room, future) * missed
+        costs = future.comfort_price * missed
         costs += (
             prices.LIMIT_KELVIN_HOUR
             * prices.STEP_HOURS
@@ -220,11 +220,3 @@ class Planner:
         widths = np.diff(corners, axis=0)
         slopes = np.diff(costs + hall_price * drawn, axis=0) / np.maximum(widths, 1e-9)
         return Costs(corners[0], widths, slopes)
-
-
-def comfort_price(room: Room, future: Future) -> Floats:
-    """Money per K outside the band at each step's end, which two steps share."""
-    chance = (future.occupancy + np.r_[future.occupancy[1:], future.occupancy[-1]]) / 2
-    return np.asarray(
-        room.spec.weights.temperature * prices.KELVIN_HOUR * prices.STEP_HOURS * chance
-    )

@@ -5,7 +5,7 @@ import numpy as np
 from ..clock import HOUR, between_hours
 from ..room.reading import Charge, Mode
 from ..room.spec import HeatSource
-from .advice import may_ask_to_open, may_remind
+from .advice import may_ask_to_close, may_ask_to_open
 from .airing import lets_in_damp
 from .choices import Limits
 from .decision import AdviceReason, Move
@@ -112,7 +112,9 @@ def _opening(situation: Situation, opening: str) -> Range:
         if must_close(situation, opening):
             return 0, 0
         owed = situation.asked(opening).last is Move.OPEN
-        return (0, 1) if situation.can_ask and (owed or may_remind(situation, opening)) else (1, 1)
+        # Shutting a door to save heat must leave the prompts to open it again.
+        affordable = may_ask_to_close(situation, opening, spare=2 * (opening == "door") - owed)
+        return (0, 1) if situation.can_ask and affordable else (1, 1)
     unfit = opening == "window" and (
         reading.raining
         or reading.outdoor_temperature is None

@@ -9,17 +9,19 @@ from ..room.spec import HeatSource
 from ..room.thermal import Surroundings, forcing, sunshine
 from ..room.ventilation import draught
 from . import prices
+from .advice import prompt_price
 from .airing import airing, opening_watts
 from .future import fade
 from .memory import within_day
 from .objective import LIGHT_STEPS, Scenario
-from .planner import Plan, comfort_price
+from .planner import Plan, outside
 from .situation import Situation
 from .supply import Offer
 
 USUAL_COMMANDS_PER_DAY = 19  # around here a command's price starts to climb steeply
-_USUAL_PROMPTS_PER_DAY = 4
 _LATER_STEPS = 4
+_EDGE_SHARE = 0.3
+_STRAY_PER_LAG_STEP = 0.2
 _DAYLIGHT_TRUST = 0.92
 _LEAST_LAMP_PRICE = 0.25  # of the usual price: a lamp is never lit for its heat or a negative price
 
@@ -53,14 +55,13 @@ def leading(situation: Situation, plan: Plan) -> tuple[Offer, HeatSource] | None
 
 
 def describe(situation: Situation, plan: Plan) -> Scenario:
-    changes = _change_prices(situation)
     scenario = Scenario(
         **_air(situation, plan),
         **_plant(situation, plan),
         **_openings(situation, plan),
-        **airing(situation, plan, changes["door_change"])._asdict(),
+        **airing(situation, plan)._asdict(),
         **_light(situation, plan),
-        **changes,
+        **_change_prices(situation),
     )
     return Scenario(*np.array(scenario, dtype=float))
 
@@ -73,9 +74,9 @@ def _air(situation: Situation, plan: Plan) -> dict[str, Any]:
         situation.estimate,
     )
     window = situation.is_open("window") * draught(situation.air, future.outdoor[0])
-    lamp_w = now.lamp * (room.spec.lamp.power_w if room.spec.lamp else 0)
+    lamp_w = now.lamp / 100 * (room.spec.lamp.power_w if room.spec.lamp else 0)
     around = Surroundings(
-        future.outdoor[0], future.hall, future.sun[0], now.blind, window, now.door,
+        future.outdoor[0], future.hall, future.sun[0], now.blind / 100, window, now.door,
         future.occupancy[0], lamp_w,
     )  # fmt: skip
     force = forcing(room.parameters, around)
@@ -87,7 +88,8 @@ def _air(situation: Situation, plan: Plan) -> dict[str, Any]:
         "band_max": future.wanted.temperature_max[0],
         "floor": future.floor[0],
         "ceiling": future.ceiling[0],
-        "comfort_price": comfort_price(room, future)[0],
+        "comfort_price": future.comfort_price[0],
+        "edge_price": _edge_price(situation, plan),
     }
 
 
@@ -128,8 +130,10 @@ def _plant(situation: Situation, plan: Plan) -> dict[str, Any]:
         for name, offers in (("heat_w", plan.heating), ("cool_w", plan.cooling))
     }
     backups = [o for o in plan.heating if o.plant is not offer.plant]
-    # A slow emitter evens out the plan's pulses, so its thermostat follows their mean.
-    weights = fade(max(0.5 / room.dynamics.emitter_shares[index] - 0.4, 0.05))
+    # A slow emitter evens out the plan's pulses, so its thermostat follows their mean, and a
+    # setting that is off the plan stands for longer.
+    lag_steps = 1 / room.dynamics.emitter_shares[index] - 1
+    weights, lasting = fade(lag_steps / 2 + 0.1), 1 + _STRAY_PER_LAG_STEP * lag_steps
     return fields | own | {
         "mode": state.mode,
         "setpoint": situation.air if state.setpoint is None else state.setpoint,
@@ -145,9 +149,19 @@ def _plant(situation: Situation, plan: Plan) -> dict[str, Any]:
         "spare_w": offer.spare_w[0],
         "planned_w": plan.heat @ weights / weights.sum(),
         "heat_value": plan.heat_value[0],
-        "stray_price": prices.STRAY * prices.STEP_HOURS * (impulse @ impulse),
+        "stray_price": prices.STRAY * prices.STEP_HOURS * (impulse @ impulse) * lasting,
         "later_mode": np.sign(later_w) * (abs(later_w) > 0.02 * offer.capacity[0]),
     }  # fmt: skip
+
+
+def _edge_price(situation: Situation, plan: Plan) -> float:
+    """People who are in expect the thermostat to show their band, if the plan is heading there."""
+    future, (low, high, _) = situation.future, situation.future.wanted
+    soon = np.r_[_later_setpoint(situation, plan), plan.air[_LATER_STEPS : 2 * _LATER_STEPS]]
+    heading_there = outside(soon, low[0], high[0]).min() < 0.2 and abs(plan.heat[:2]).max() > 1
+    return float(
+        _EDGE_SHARE * future.comfort_price[0] * heading_there * (future.occupancy[0] > 0.9)
+    )
 
 
 def _later_setpoint(situation: Situation, plan: Plan) -> float:
@@ -164,15 +178,17 @@ def _openings(situation: Situation, plan: Plan) -> dict[str, Any]:
     # No blind moves in sleep hours, and one that is shut in the dark stays so until dawn.
     stuck = future.asleep | future.dark
     blind_lasts = np.cumprod(np.r_[1, np.where(stuck[1:], 1, 1 - 1 / LIGHT_STEPS)])
+    view = situation.room.spec.weights.light * prices.VIEW_HOUR * prices.STEP_HOURS
+    view *= future.awake * ~future.dark
     sun_w = np.subtract(sunshine(p, future.sun[0], 1), sunshine(p, future.sun[0], 0))[0]
     return {
-        "blind": 100 * situation.openings.blind,
+        "blind": situation.openings.blind,
         "door": situation.is_open("door"),
         "window": situation.is_open("window"),
         "blind_w": sun_w + p["blind_insulation"] * (future.outdoor[0] - situation.air),
         "door_w": door_w[0],
         "window_w": window_w[0],
-        "blind_value": blind_lasts @ plan.blind_value,
+        "blind_value": blind_lasts @ (plan.blind_value + view),
     }
 
 
@@ -183,9 +199,9 @@ def _light(situation: Situation, plan: Plan) -> dict[str, Any]:
     least = plan.worth * _LEAST_LAMP_PRICE * watts * prices.KWH_PER_WATT_STEP
     wanted = situation.can_ask and future.wanted.illuminance_min[0] > 0
     return {
-        "lamp": 100 * situation.openings.lamp,
+        "lamp": situation.openings.lamp,
         "daylight": _DAYLIGHT_TRUST * future.daylight[:2].min() / need,
-        "lamp_light": p["lamp_lux"] / need * (spec.lamp is not None),
+        "lamp_light": future.lamp_lux / need * (spec.lamp is not None),
         "shut_transmittance": p["shut_transmittance"],
         "blind_curve": p["blind_curve"],
         "dark_price": wanted * spec.weights.light * prices.DARK_HOUR * prices.STEP_HOURS,
@@ -197,9 +213,7 @@ def _change_prices(situation: Situation) -> dict[str, Any]:
     """Each price rises as the day's budget runs out, so that the last ones go to what matters."""
     memory, now, blind = situation.memory, situation.reading.time, situation.room.spec.blind
     command = 1 + (len(within_day(memory.commands, now)) / USUAL_COMMANDS_PER_DAY) ** 4
-    prompt = prices.PROMPT * (
-        1 + (len(within_day(memory.prompts, now)) / _USUAL_PROMPTS_PER_DAY) ** 2
-    )
+    prompt = prompt_price(situation)
     by_hand = blind is not None and not blind.motorised
     return {
         "thermostat_change": prices.THERMOSTAT_COMMAND * command,

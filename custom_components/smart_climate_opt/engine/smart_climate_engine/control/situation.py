@@ -68,8 +68,8 @@ class Situation:
         blind, state = self.room.spec.blind, self.reading.blind
         ours = state is not None and state.charge is Charge.US and not self.reading.blind_blocked
         return Openings(
-            lamp=level_of(self.reading.lamp, 0) / 100,
-            blind=level_of(state, 100 * self.is_open("blind")) / 100,
+            lamp=level_of(self.reading.lamp, 0),
+            blind=level_of(state, 100 * self.is_open("blind")),
             blind_is_free=blind is not None and ours,
             door=self.is_open("door"),
             window=bool(self.reading.window_open)

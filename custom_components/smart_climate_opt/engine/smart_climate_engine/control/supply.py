@@ -14,6 +14,7 @@ from .prices import bill
 from .solver import Costs
 
 _LOADS = np.array([0, 0.15, 0.35, 0.65, 1])[:, None]
+_WEAR = 0.02  # of the usual price, so that free power is not used for nothing
 _LEAD_KEPT_WITHIN = 0.1  # so that two sources of like cost do not take turns
 
 
@@ -46,7 +47,11 @@ def offers(room: Room, future: Future, direction: Mode, worth: float) -> list[Of
     for plant in room.plants:
         if not (plant.can_heat if direction is Mode.HEAT else plant.can_cool):
             continue
-        buy, sell, spare = worth * future.buy, worth * future.sell, future.spare_w
+        buy, sell, spare = (
+            worth * (future.buy + _WEAR),
+            worth * (future.sell + _WEAR),
+            future.spare_w,
+        )
         if not plant.is_electric:
             price = round(plant.price(future.usual_price) / future.usual_price, 6)
             buy = sell = np.full(HORIZON, worth * price)

@@ -67,7 +67,9 @@ class Plant:
         emitter = next((source.emitter for source in self.sources if source.emitter), None)
         guess = Emitter.AIR if self.can_cool else Emitter.RADIATOR
         found = {
-            f"{self.kind}_gain": Prior(1, 0.15, 5, 0.25),
+            f"{self.kind}_gain": Prior(
+                1, 0.15, 5, 0.03 if self.kind is SourceKind.ELECTRIC else 0.25
+            ),
             f"{self.kind}_lag_hours": Prior(_LAG_HOURS[emitter or guess], 0.03, 8, 0.8),
             f"{self.kind}_band_k": Prior(1, 0.1, 5, 0.7),
             f"{self.kind}_reset_hours": Prior(0.5 if self.can_cool else 1.5, 0.08, 12, 0.8),
