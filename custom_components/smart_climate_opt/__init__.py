@@ -2,6 +2,7 @@
 
 import asyncio
 
+import numpy.ma  # noqa: F401  (numpy would load it at first use, blocking the event loop)
 from homeassistant.const import Platform
 from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import ConfigEntryError

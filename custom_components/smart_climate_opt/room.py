@@ -32,6 +32,7 @@ from .sources.home import HomeSources
 from .storage.room_log import RoomLog
 from .storage.stores import StoredChoices, StoredMemory, StoredModels, Stores
 from .virtual import VirtualSensors
+from .worker import async_in_worker
 
 FEW_DAYS = 4  # of data; with fewer, a model is still mostly its prior
 
@@ -178,8 +179,8 @@ class Room(DataUpdateCoordinator[Decision | None]):
     async def async_refit(self) -> None:
         async with self._fitting:
             start, spec, log = self.model, self.present_spec(), self.log
-            model = await self.hass.async_add_executor_job(
-                lambda: fit_room(spec, self.virtual.trusted(self.id, log), start)
+            model = await async_in_worker(
+                self.hass, lambda: fit_room(spec, self.virtual.trusted(self.id, log), start)
             )
             # A trained model is not given up for a few hours of log, nor one installed meanwhile.
             if self.model is start and not model.days < FEW_DAYS <= start.days:
@@ -194,6 +195,12 @@ class Room(DataUpdateCoordinator[Decision | None]):
             row = await self.hass.async_add_executor_job(log_of, finished, self.spec.sources)
             await self.stored_log.async_append(row)
         return self.reading
+
+    async def async_shutdown(self) -> None:
+        """Free what is large now; the garbage collector may take long to get to a room."""
+        await super().async_shutdown()
+        self.stored_log.close()
+        self._controller_for.cache_clear()
 
     async def _async_update_data(self) -> Decision:
         async with self._shared.deciding:

@@ -15,6 +15,7 @@ from .engine.smart_climate_engine.site import RoomHistory, Site, write_site
 from .room import FEW_DAYS, Room, Shared
 from .storage.files import async_set_aside, write_whole
 from .usage import UsageForecast
+from .worker import async_in_worker
 
 
 class Training:
@@ -39,13 +40,13 @@ class Training:
             }
             return write_site(Site(place=place, rooms=rooms, sensors=sensors, energy=energy))
 
-        return await self._hass.async_add_executor_job(write)
+        return await async_in_worker(self._hass, write)
 
     async def async_load(self) -> None:
         """Take up the stored bundle, if there is one."""
         try:
-            data = await self._hass.async_add_executor_job(self._path.read_bytes)
-            self._async_use(await self._hass.async_add_executor_job(read_bundle, data))
+            data = await async_in_worker(self._hass, self._path.read_bytes)
+            self._async_use(await async_in_worker(self._hass, read_bundle, data))
         except FileNotFoundError:
             return
         except (InputError, OSError) as error:
@@ -54,7 +55,7 @@ class Training:
     async def async_install(self, data: bytes) -> list[str]:
         """Check a bundle whole, then store and use it. Returns the names of the parts taken."""
         async with self._installing:
-            bundle = await self._hass.async_add_executor_job(read_bundle, data)
+            bundle = await async_in_worker(self._hass, read_bundle, data)
             matched = self._matched(bundle)
             taken = [room.name for room in matched]
             taken += ["virtual sensors"] * bool(bundle.sensors)
@@ -62,9 +63,9 @@ class Training:
             if not taken:
                 raise InputError(self._nothing_matches(bundle))
             for room, trained in matched.items():
-                await self._hass.async_add_executor_job(_try_out, room, trained)
+                await async_in_worker(self._hass, _try_out, room, trained)
             try:
-                await self._hass.async_add_executor_job(write_whole, self._path, data)
+                await async_in_worker(self._hass, write_whole, self._path, data)
             except (OSError, HomeAssistantError) as error:
                 raise InputError(
                     f"The bundle cannot be stored ({error}). Free some disk space and try again."

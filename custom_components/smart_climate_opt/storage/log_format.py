@@ -5,6 +5,9 @@ number since 1970, a float32 for each column, and a checksum, all little-endian.
 """
 
 import json
+import math
+import mmap
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -56,16 +59,14 @@ def decode(data: bytes) -> Contents:
     if header == _HEADER and intact.all():
         return Contents(rows, appendable=not rest)
     rows, damaged = rows[intact], np.count_nonzero(~intact[:-1])
-    stored = dict(zip(header.columns, _values(rows).T, strict=True))
-    unknown = np.full(len(rows), np.nan)
-    rows = _rows(rows[:, 0], np.column_stack([stored.get(name, unknown) for name in COLUMNS]))
+    rows = _rows(rows[:, 0], dict(zip(header.columns, _values(rows).T, strict=True)))
     return Contents(rows, f"{damaged} rows are damaged" if damaged else None)
 
 
 def rows_of(table: Table) -> Rows:
     """The rows of a table that hold anything."""
-    values = np.column_stack([table[name] for name in COLUMNS])
-    return _rows(table.times // STEP, values)[~np.isnan(values).all(axis=1)]
+    rows = _rows(table.times // STEP, table.columns)
+    return rows[~np.isnan(_values(rows)).all(axis=1)]
 
 
 def table_of(rows: Rows, now: float, length: int, kind: DTypeLike = np.float64) -> Table:
@@ -73,13 +74,30 @@ def table_of(rows: Rows, now: float, length: int, kind: DTypeLike = np.float64) 
     latest = int(now // STEP)
     ages = latest - rows[:, 0].astype(np.int64)
     recent = np.flatnonzero((ages >= 0) & (ages < length))
-    count, columns = int(ages[recent].max(initial=-1)) + 1, {}
-    places = count - 1 - ages[recent]
-    for name, stored in zip(COLUMNS, _values(rows).T, strict=True):
-        if not np.isnan(values := stored[recent]).all():
-            columns[name] = np.full(count, np.nan, kind)
-            columns[name][places] = values
-    return Table((latest + 1 - count) * STEP, STEP, columns)
+    count = int(ages[recent].max(initial=-1)) + 1
+    stored = dict(zip(COLUMNS, _values(rows).T, strict=True))
+    names = [name for name in COLUMNS if not np.isnan(stored[name][recent]).all()]
+    table, places = (
+        _blank((latest + 1 - count) * STEP, count, names, kind),
+        count - 1 - ages[recent],
+    )
+    for name in names:
+        table[name][places] = stored[name][recent]
+    return table
+
+
+def extended(table: Table, rows: Rows, length: int) -> Table:
+    """A copy with newer rows at its end, of at most `length` rows."""
+    new = table_of(rows, float(rows[:, 0].max(initial=0)) * STEP, length)
+    if not len(new):
+        return table
+    start = max(min(table.start, new.start) if len(table) else new.start, new.end - length * STEP)
+    count = (new.end - start) // STEP
+    both = _blank(start, count, list({**table.columns, **new.columns}), np.float64)
+    for part in (table, new):
+        for name, values in part.window(start, count).columns.items():
+            np.copyto(both[name], values, where=~np.isnan(values))
+    return both
 
 
 def merged(*parts: Rows) -> Rows:
@@ -88,10 +106,20 @@ def merged(*parts: Rows) -> Rows:
     return rows[np.unique(rows[:, 0], return_index=True)[1]]
 
 
-def _rows(steps: NDArray[np.number], values: NDArray[np.floating]) -> Rows:
+def _blank(start: int, count: int, names: list[str], kind: DTypeLike) -> Table:
+    """In memory straight from the system, which gets it back. The allocator would hoard it."""
+    shape = len(names), count
+    pages = mmap.mmap(-1, max(math.prod(shape) * np.dtype(kind).itemsize, 1))
+    block: NDArray[np.float64] = np.ndarray(shape, kind, pages)
+    block.fill(np.nan)
+    return Table(start, STEP, dict(zip(names, block, strict=True)))
+
+
+def _rows(steps: NDArray[np.number], columns: Mapping[str, NDArray[np.floating]]) -> Rows:
     rows = np.zeros((len(steps), len(COLUMNS) + 2), "<u4")
     rows[:, 0] = steps
-    _values(rows)[:] = values
+    for name, values in zip(COLUMNS, _values(rows).T, strict=True):
+        values[:] = columns.get(name, np.nan)
     rows[:, -1] = _checksums(rows)
     return rows
 

@@ -9,12 +9,12 @@ import numpy as np
 from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
 
-from ..engine.smart_climate_engine.clock import STEP, STEPS_PER_DAY
-from ..engine.smart_climate_engine.home.spans import layered
+from ..engine.smart_climate_engine.clock import STEPS_PER_DAY
 from ..engine.smart_climate_engine.table import Table
 from ..issues import async_set_notice
+from ..worker import async_in_worker
 from .files import async_set_aside, write_whole
-from .log_format import NO_ROWS, Contents, decode, encode, merged, rows_of, table_of
+from .log_format import NO_ROWS, Contents, decode, encode, extended, merged, rows_of, table_of
 
 RECENT_ROWS = 42 * STEPS_PER_DAY
 KEPT_ROWS = 366 * STEPS_PER_DAY
@@ -32,11 +32,14 @@ class RoomLog:
         self._unwritten = NO_ROWS
         self._rows_in_file: int | None = None  # None unless the file can be appended to
         self._failing = False
-        self.recent = Table(int(time.time()) // STEP * STEP, STEP)
+        self.recent = table_of(NO_ROWS, time.time(), 0)
 
     async def async_load(self) -> None:
-        if await self._hass.async_add_executor_job(self._load):
+        if await async_in_worker(self._hass, self._load):
             await self._async_add(self.recent, at_end=False)
+
+    def close(self) -> None:
+        self.recent = table_of(NO_ROWS, time.time(), 0)
 
     async def async_append(self, table: Table) -> None:
         """Add the rows that have just ended."""
@@ -56,13 +59,13 @@ class RoomLog:
             return table_of(rows, time.time(), KEPT_ROWS, np.float32)
 
         async with self._lock:
-            return await self._hass.async_add_executor_job(read)
+            return await async_in_worker(self._hass, read)
 
     async def _async_add(self, table: Table, *, at_end: bool) -> None:
         async with self._lock:
             try:
-                if not await self._hass.async_add_executor_job(self._append, table, at_end):
-                    await self._async_rewrite()
+                if not (at_end and await self._hass.async_add_executor_job(self._append, table)):
+                    await self._async_rewrite(table)
                 self._failing, self._unwritten = False, NO_ROWS
             except (OSError, HomeAssistantError) as error:
                 if not self._failing:
@@ -72,19 +75,20 @@ class RoomLog:
             self._hass, "cannot_write", self._path.stem, self._failing, path=str(self._path)
         )
 
-    async def _async_rewrite(self) -> None:
-        stored = await self._hass.async_add_executor_job(self._read)
+    async def _async_rewrite(self, table: Table) -> None:
+        stored = await async_in_worker(self._hass, self._read)
         self._rows_in_file = None
         if stored.damage:
             await async_set_aside(self._hass, self._path, stored.damage)
 
         def rewrite() -> int:
+            self._unwritten = merged(self._unwritten, rows_of(table))[-KEPT_ROWS:]
             whole = merged(stored.rows, self._unwritten)[-KEPT_ROWS:]
             self.recent = table_of(whole, time.time(), RECENT_ROWS)
             write_whole(self._path, encode(whole))
             return len(whole)
 
-        self._rows_in_file = await self._hass.async_add_executor_job(rewrite)
+        self._rows_in_file = await async_in_worker(self._hass, rewrite)
 
     def _load(self) -> bool:
         """Returns whether the file is damaged."""
@@ -101,15 +105,13 @@ class RoomLog:
         except OSError as error:
             return Contents(damage=str(error))
 
-    def _append(self, table: Table, at_end: bool) -> bool:
-        """Take rows, and write them if the file needs no rewriting. Returns whether it did."""
-        rows, count = rows_of(table), self._rows_in_file
-        self._unwritten = merged(self._unwritten, rows)[-KEPT_ROWS:]
-        if not at_end or count is None or count >= MAX_ROWS or not self._path.exists():
+    def _append(self, table: Table) -> bool:
+        """Does nothing, and returns False, if the file needs rewriting."""
+        count = self._rows_in_file
+        if count is None or count >= MAX_ROWS or not self._path.exists():
             return False
-        new = table_of(rows, table.end - STEP, RECENT_ROWS)
-        start = max(min(self.recent.start, table.start), table.end - RECENT_ROWS * STEP)
-        self.recent = layered(start, (table.end - start) // STEP, new, self.recent)
+        self._unwritten = rows = rows_of(table)
+        self.recent = extended(self.recent, rows, RECENT_ROWS)
         with self._path.open("ab") as file:
             file.write(rows.tobytes())
         self._rows_in_file = count + len(rows)
