@@ -2,6 +2,7 @@
 
 import ast
 import json
+import subprocess
 import sys
 import threading
 from pathlib import Path
@@ -119,6 +120,14 @@ async def test_no_file_import_or_model_work_happens_in_the_event_loop(home):
 
     assert in_loop == set()
     assert elsewhere >= {"file access", "fit_room", "decide", "log_of", "write", "decode"}
+
+
+def test_numpy_loads_none_of_its_parts_in_the_event_loop(tmp_path):
+    command = [sys.executable, "-m", "tests.integration.support.first_start", tmp_path]
+
+    printed = subprocess.check_output(command, cwd=FOLDER.parents[1], text=True)
+
+    assert printed.split() == ["heating"]
 
 
 def test_only_what_home_assistant_ships_is_needed():

@@ -16,7 +16,7 @@ from custom_components.smart_climate_opt.engine.smart_climate_engine.control.mem
     Savings,
 )
 from custom_components.smart_climate_opt.engine.smart_climate_engine.room.model import RoomModel
-from tests.integration.support.study import add_room, running, set_up_study, winter
+from tests.integration.support.study import add_room, past_log, running, set_up_study, winter
 
 
 @pytest.fixture
@@ -162,3 +162,17 @@ async def test_learnt_state_that_cannot_be_used_is_dropped_and_the_room_runs(hom
     assert valve.target_temperature < 10
     assert home.notices == ["learning_again"]
     assert float(home.state("estimated_savings").state) == pytest.approx(4, abs=0.1)
+
+
+async def test_a_fit_that_fails_stops_no_other_rooms(home, caplog):
+    rooms = {name: (await add_room(home, name))[1] for name in ("Study", "Den")}
+    await home.set_up(rooms, winter(home))
+    for room_id in ("study", "den"):
+        await running(home, room_id).stored_log.async_merge(past_log(home, days=0.25))
+
+    with patch("custom_components.smart_climate_opt.room.fit_room") as fit:
+        fit.side_effect = [ZeroDivisionError, RoomModel(days=9)]
+        await home.advance_to(10, 11)
+
+    assert "Cannot fit the model of Study" in caplog.text
+    assert [running(home, room_id).model.days for room_id in ("study", "den")] == [0, 9]

@@ -1,20 +1,27 @@
 """The log and the stores, through crashes, damage and a full disk."""
 
+import json
+import shutil
 from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
 import pytest
+from pytest_homeassistant_custom_component.common import MockConfigEntry
 from pytest_homeassistant_custom_component.components.recorder.common import (
     async_wait_recording_done,
 )
 
 from custom_components.smart_climate_opt.engine.smart_climate_engine.room.log import COLUMNS
+from custom_components.smart_climate_opt.engine.smart_climate_engine.room.reading import Reading
 from custom_components.smart_climate_opt.engine.smart_climate_engine.table import Table
+from custom_components.smart_climate_opt.sampler import Sampler
 from custom_components.smart_climate_opt.storage import log_format
 from custom_components.smart_climate_opt.storage.room_log import MAX_ROWS, RoomLog
-from tests.integration.support.study import past_log, running, set_up_study
+from simulation.devices import Light
+from tests.integration.support.study import add_room, past_log, running, set_up_study
 
+SAMPLES = Path(__file__).parent / "samples"
 ROW_BYTES = 4 * (len(COLUMNS) + 2)
 
 
@@ -178,3 +185,35 @@ async def test_a_new_room_learns_from_the_recorder_at_once(recorded_home):
     await set_up_study(home)
 
     assert running(home).model.days == pytest.approx(0.5, abs=0.05)
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.iterdir()), ids=lambda path: path.name)
+async def test_what_an_earlier_release_stored_still_opens(home, hass_storage, sample):
+    hass_storage.update(json.loads((sample / "stores.json").read_text()))
+    log_path(home).parent.mkdir(parents=True)
+    shutil.copy(sample / "study.log", log_path(home))
+    stored = json.loads((sample / "entry.json").read_text())
+    home.entry = MockConfigEntry(domain="smart_climate_opt", entry_id="home", **stored)
+    home.entry.add_to_hass(home.hass)
+    await add_room(home)
+    await home.add(Light("Lamp"))
+    await home.advance(minutes=62)
+
+    assert await home.hass.config_entries.async_setup("home")
+    await home.advance(5)
+
+    room = running(home)
+    assert home.notices == []
+    assert (room.band.low, room.spec.weights.cost, room.model.days) == (21.5, 2, 0.25)
+    assert home.state("status", "Study").attributes["held"] == ["lamps"]
+    assert (len(room.log), room.log["temperature"][-1]) == (28, 18)
+
+
+def test_a_jump_of_the_clock_makes_up_no_rows():
+    sampler = Sampler()
+    sampler.add(Reading(time=100, temperature=20))
+
+    assert sampler.add(Reading(time=9000, temperature=21)) == []
+    assert sampler.add(Reading(time=200, temperature=22)) == []
+    late = sampler.add(Reading(time=960, temperature=23))
+    assert [(r.time, r.temperature) for r in late] == [(200, 22), (900, 22)]
