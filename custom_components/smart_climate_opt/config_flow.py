@@ -118,5 +118,5 @@ class HomeFlow(ConfigFlow, domain=DOMAIN):
 
 
 def _covers_the_week(price: PriceSettings) -> bool:
-    minutes = np.arange(30.0, 7 * DAY, 60)
+    minutes = np.arange(30, 7 * DAY, 60, dtype=np.float64)
     return bool(np.isfinite(tariff_prices(replace(price, fixed=np.inf), minutes)).all())

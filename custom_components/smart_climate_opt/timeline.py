@@ -72,4 +72,7 @@ def _ahead(room: Room, decision: Decision, plants: tuple[Plant, ...], present: i
     capacity = max((plant.rated_w * plant.efficiency for plant in plants), default=np.nan)
     outlook = room.outlook.window(present, STEPS_PER_DAY) if room.outlook else plan
     load = (plan["heat"] / capacity).clip(-1, 1)
-    return plan.with_columns({"load": load, "pv_power": outlook["pv_power"]})
+    columns = {"load": load, "pv_power": outlook["pv_power"]}
+    if room.reading is None or room.reading.temperature is None:  # the plan rests on a guess
+        columns |= dict.fromkeys(("temperature", "load"), np.full(len(plan), np.nan))
+    return plan.with_columns(columns)

@@ -126,7 +126,7 @@ class Form:
 
 def _is_given(row: Document, name: str) -> bool:
     """A list with nothing ticked counts as cleared, but 0 does not."""
-    return row.get(name, []) != []
+    return bool(row.get(name, []) != [])
 
 
 def entity_names(hass: HomeAssistant, entity_ids: Iterable[str | None]) -> list[str]:

@@ -7,11 +7,13 @@ from typing import Any
 import probatio
 from homeassistant.components.cover import CoverDeviceClass
 from homeassistant.config_entries import SOURCE_USER, ConfigSubentryFlow, SubentryFlowResult
-from homeassistant.const import ATTR_DEVICE_CLASS
+from homeassistant.const import ATTR_DEVICE_CLASS, Platform
 from homeassistant.helpers import area_registry as ar
+from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.selector import AreaSelector
 
 from ..choices import Band
+from ..const import DOMAIN
 from ..engine.smart_climate_engine.documents import from_document, to_document
 from ..home import loaded_home
 from ..room import Room
@@ -43,7 +45,7 @@ class RoomFlow(ConfigSubentryFlow):
             "control": True,
             "heating": bool(settings.thermostats),  # no thermostat says what it burns
             "awnings": self._take_new_awnings(),
-            "devices": not _devices(settings),
+            "devices": not _entities(self._draft, "devices"),
             "sensors": not (settings.temperature or settings.thermostats),
         }
         self._asked = [name for name, ask in asked.items() if ask]
@@ -122,10 +124,15 @@ class RoomFlow(ConfigSubentryFlow):
 
     def _next_area(self) -> str | None:
         """The first area that has a device to control and is no room yet, thermostats first."""
-        taken = {room.area for room in self._other_rooms().values()}
-        free = (area.id for area in ar.async_get(self.hass).areas.values() if area.id not in taken)
-        rooms = [room for area in free if _devices(room := discover_room(self.hass, area))]
-        return min(rooms, key=lambda room: not room.thermostats, default=RoomSettings()).area
+        taken = {None, *(room.area for room in self._other_rooms().values())}
+        entities = er.async_get(self.hass).entities.values()
+        areas = dict.fromkeys(
+            er.async_get_effective_area_id(self.hass, entity)
+            for domain in (Platform.CLIMATE, Platform.COVER, Platform.LIGHT)
+            for entity in entities
+            if entity.domain == domain and not entity.disabled and entity.platform != DOMAIN
+        )
+        return next((area for area in areas if area not in taken), None)
 
     def _clashes(self, document: Document) -> Iterator[tuple[str, str]]:
         """What two rooms cannot have in common. A thermostat they can."""
@@ -135,10 +142,6 @@ class RoomFlow(ConfigSubentryFlow):
                 yield "name", "name_taken"
             if {*room.lights, *room.covers} & {*other.lights, *other.covers}:
                 yield "devices", "device_in_other_room"
-
-
-def _devices(room: RoomSettings) -> tuple[str, ...]:
-    return room.thermostats + room.lights + room.covers
 
 
 def _entities(document: Document, section: str) -> list[str]:

@@ -10,6 +10,7 @@ from homeassistant.util.unit_system import US_CUSTOMARY_SYSTEM
 
 from custom_components.smart_climate_opt import card
 from custom_components.smart_climate_opt.engine.smart_climate_engine.control.decision import Status
+from tests.integration.support.dialogs import CLEAR, Dialog
 
 FRONTEND = Path(card.__file__).parent / "frontend"
 
@@ -51,6 +52,15 @@ async def test_temperatures_are_in_the_homes_unit(running, read):
     room = await read()
     assert room["temperature"] == pytest.approx(66.2)
     assert room["temperature_min"] == room["series"]["temperature_min"][0] == 68
+
+
+async def test_room_with_only_a_lamp_has_all_its_rows(running, read):
+    dialog = await Dialog.for_room(running.hass, running.entry, "study")
+    await dialog.submit(devices={"thermostats": []}, sensors={"temperature": CLEAR})
+    room = await read()
+    assert (room["temperature"], room["has_thermostat"]) == (None, False)
+    assert {len(values) for values in room["series"].values()} == {192}
+    assert set(room["series"]["temperature"]) == {None}
 
 
 async def test_card_is_told_why_there_is_nothing_to_show(running, read, hass_read_only_user):

@@ -1,11 +1,12 @@
 """The export and the bundle, through the endpoints and through the dialog."""
 
+import asyncio
 import re
 from dataclasses import replace
 from io import BytesIO
 
 import pytest
-from aiohttp import FormData
+from aiohttp import ClientError, FormData
 from homeassistant.setup import async_setup_component
 
 from custom_components.smart_climate_opt.api import BUNDLE_URL, EXPORT_URL
@@ -56,6 +57,19 @@ async def test_endless_upload_is_cut_off(client):
             yield bytes(1 << 20)
 
     assert (await client.post(BUNDLE_URL, data=endless())).status == 413
+
+
+async def test_upload_that_breaks_off_changes_nothing(running, client, caplog):
+    async def breaking():
+        yield GOOD
+        await asyncio.sleep(0)
+        raise OSError
+
+    with pytest.raises(ClientError):
+        await client.post(BUNDLE_URL, data=breaking())
+    assert (await client.get(EXPORT_URL)).status == 200
+    assert running.entry.runtime_data.bundle is None
+    assert "Traceback" not in caplog.text
 
 
 async def test_endpoints_are_for_administrators(
