@@ -17,6 +17,7 @@ from ..engine.smart_climate_engine.sensors.history import OUTDOOR_CHANNELS, hist
 from ..engine.smart_climate_engine.sensors.live import estimate_now
 from ..engine.smart_climate_engine.sensors.model import SensorHistory, SensorModel, SensorModels
 from ..engine.smart_climate_engine.table import Table
+from ..worker import async_in_worker
 from .library import adopted, preferred
 from .placement import area_of, device_of, floor_of, thermometer
 from .sensor import RoomSensor
@@ -111,7 +112,7 @@ class VirtualSensors:
             trusted = {room_id: self.trusted(room_id, log) for room_id, log in chosen.items()}
             return history_of(trusted, time_zone=zone, room_names=self._names, floors=floors)
 
-        history = await self._hass.async_add_executor_job(build)
+        history = await async_in_worker(self._hass, build)
         channels = {
             name: replace(channel, device=devices.get(name, channel.device))
             for name, channel in history.channels.items()
@@ -120,7 +121,7 @@ class VirtualSensors:
 
     async def async_fit(self) -> None:
         history = await self.async_history()
-        self._learnt = await self._hass.async_add_executor_job(fit_history, history, self._learnt)
+        self._learnt = await async_in_worker(self._hass, fit_history, history, self._learnt)
         self._choose_models()
 
     def _sensor(self, room_id: str, quantity: str) -> RoomSensor:

@@ -74,6 +74,13 @@ def test_trees_win_where_the_link_is_not_linear_and_run_from_the_bundle():
     assert np.std((found - columns[TARGET])[720:]) < 0.4 * np.std(columns[TARGET])
 
 
+def test_the_last_sensor_of_its_kind_is_never_spare():
+    outdoors = building(days=7)["outdoor_temperature"]
+    training = fitted({"outdoor_temperature": outdoors, TARGET: 20 + outdoors / 10})
+    assert training.scores[0].rmse < 0.5
+    assert not training.spare
+
+
 def test_splines_bridge_only_short_gaps_inside_the_data():
     truth = np.sin(np.arange(60) / 4)
     values = truth.copy()
@@ -107,6 +114,6 @@ def test_a_young_home_is_told_why_it_has_no_figures_yet(columns):
     training = train_sensors(history, progress=False)
     assert training.models.targets == (TARGET,)
     assert "Den temperature: learnt, but" in training.summary()
-    assert "room102_temperature: not learnt" in training.summary()
+    assert "room 102 temperature: not learnt" in training.summary()
     nothing = replace(history, table=Table(0, HOUR), channels={}, targets=())
     assert "no sensor" in train_sensors(nothing, progress=False).summary()

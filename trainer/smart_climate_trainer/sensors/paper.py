@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.interpolate import CubicSpline
-from sklearn.model_selection import GridSearchCV, TimeSeriesSplit
+from sklearn.model_selection import TimeSeriesSplit
 from xgboost import XGBRegressor
 
 from smart_climate_engine.arrays import Floats
@@ -18,7 +18,7 @@ from smart_climate_engine.table import Table
 
 from ..exporting import export
 
-GRID = {"max_depth": [2, 3, 4], "n_estimators": [50, 200, 400]}  # the values of its Table 1
+_DEPTHS, _TREES = (2, 3, 4), (50, 200, 400)  # the grid: the values in its Table 1
 _LEARNING_RATE = 0.3
 _RESIDUAL_LEARNING_RATE = 0.03  # what the linear model leaves is mostly noise
 _PICKED = 4
@@ -38,14 +38,17 @@ class Examples:
 
     def search(self, seed: int) -> dict[str, int]:
         """The grid's best settings, on blocks of time that follow the ones learnt from."""
-        search = GridSearchCV(
-            self._trees(seed),
-            GRID,
-            cv=TimeSeriesSplit(3),
-            scoring="neg_root_mean_squared_error",
-            refit=False,
-        )
-        return dict(search.fit(self.features, self.wanted).best_params_)
+        errors = np.zeros((len(_DEPTHS), len(_TREES)))
+        for past, future in TimeSeriesSplit(3).split(self.features):
+            for row, depth in enumerate(_DEPTHS):
+                # A small ensemble is the start of a large one, so one fit serves every size.
+                trees = self._trees(seed).set_params(max_depth=depth, n_estimators=max(_TREES))
+                trees.fit(self.features[past], self.wanted[past])
+                for column, count in enumerate(_TREES):
+                    found = trees.predict(self.features[future], iteration_range=(0, count))
+                    errors[row, column] += np.sqrt(np.mean((found - self.wanted[future]) ** 2))
+        row, column = divmod(int(errors.argmin()), len(_TREES))
+        return {"max_depth": _DEPTHS[row], "n_estimators": _TREES[column]}
 
     def boosted(self, settings: dict[str, int], seed: int) -> SensorModel:
         """The model with trees added, or put in its place."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from smart_climate_engine.sensors.channels import OUTDOORS, Quantity
+from smart_climate_engine.sensors.channels import OUTDOORS, Channel, Quantity
 from smart_climate_engine.sensors.estimate import leading_inputs
 
 from .validation import Block, Validation, rmse
@@ -39,15 +39,21 @@ def spare_sensors(validation: Validation) -> dict[str, StandIn]:
         and (found := _stand_in(validation, name, missing)) is not None
     }
     spare: dict[str, StandIn] = {}
-    for name in sorted(singly, key=lambda each: singly[each].share_of_limit):
-        gone, changed = {*missing, *spare, name}, {}
-        for each in (name, *(other for other in spare if name in spare[other].inputs)):
-            if (found := _stand_in(validation, each, gone)) is None:
+    # Whole groups are tried, and halved if they fail: far fewer fits than one sensor at a time.
+    groups = [sorted(singly, key=lambda each: singly[each].share_of_limit)]
+    while groups:
+        group = groups.pop()
+        lost_input = [name for name in spare if not set(group).isdisjoint(spare[name].inputs)]
+        known, gone, changed = singly | spare, {*missing, *spare, *group}, {}
+        for name in sorted((*group, *lost_input), key=lambda each: -known[each].share_of_limit):
+            if (found := _stand_in(validation, name, gone)) is None:
+                half = len(group) // 2
+                groups += [group[half:], group[:half]] if half else []
                 break
-            changed[each] = found
+            changed[name] = found
         else:
             spare |= changed
-    return spare
+    return dict(sorted(spare.items()))
 
 
 def _stand_in(validation: Validation, name: str, gone: set[str]) -> StandIn | None:
@@ -55,7 +61,12 @@ def _stand_in(validation: Validation, name: str, gone: set[str]) -> StandIn | No
     blocks = validation.blocks(name)[-2:]
     block = Block(blocks[0].start, blocks[-1].end)
     model = validation.fit(name, block.start, gone)
-    if model is None:
+    if model is None or not any(_is_peer(each, model.target) for each in model.inputs.channels):
         return None
     error, limit = rmse(validation.trial(model, name, block)), LIMITS[model.target.quantity]
     return StandIn(error, limit, leading_inputs(model)) if error <= limit else None
+
+
+def _is_peer(channel: Channel, target: Channel) -> bool:
+    """One real sensor of each kind must stay, or nothing would notice a change of habits."""
+    return channel.quantity is target.quantity and channel.room != OUTDOORS

@@ -105,4 +105,4 @@ def _labels(history: SensorHistory, names: list[str]) -> tuple[str, ...]:
 
 def _label(history: SensorHistory, name: str) -> str:
     channel = history.channels[name]
-    return channel.label(history.room_names) if channel.room in history.room_names else name
+    return channel.label(history.room_names) if history.room_names else name

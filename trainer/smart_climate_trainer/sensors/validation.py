@@ -70,8 +70,8 @@ class Validation:
 
 def errors_of(trial: Table) -> Floats:
     """The errors of the rows that have both a reading and an estimate."""
-    errors = trial["estimated"] - trial["measured"]
-    return errors[np.isfinite(errors)]
+    errors: Floats = trial["estimated"] - trial["measured"]
+    return errors[np.flatnonzero(np.isfinite(errors))]
 
 
 def rmse(*trials: Table) -> float:

@@ -29,7 +29,7 @@ def fit_persistence(errors: Floats) -> Floats:
     values, counted = np.where(present, errors, 0), present.astype(float)
 
     def paired(first: Floats, second: Floats) -> Floats:
-        return np.correlate(np.r_[first, np.zeros(_FITTED_LAGS - 1)], second)[1:]
+        return np.correlate(np.r_[first, np.zeros(_FITTED_LAGS - 1)], second)[1:].astype(float)
 
     pairs = paired(counted, counted)
     squares = paired(values**2, counted) + paired(counted, values**2) - 2 * paired(values, values)
@@ -43,7 +43,7 @@ def fit_persistence(errors: Floats) -> Floats:
     shares = _USUAL_SHARES.copy()
     for _ in range(100):  # least squares that stays positive
         shares *= wanted / (gram @ shares)
-    return (1 - _USUAL_WEIGHT) * shares / shares.sum() + _USUAL_WEIGHT * _USUAL_SHARES
+    return np.asarray((1 - _USUAL_WEIGHT) * shares / shares.sum() + _USUAL_WEIGHT * _USUAL_SHARES)
 
 
 def carried(errors: Floats, persistence: Floats) -> tuple[Floats, Floats]:

@@ -149,4 +149,4 @@ def _distances(values: Floats) -> Floats:
     quick = (known - sums / np.maximum(counts, 1e-12)) * counted
     squares = (quick**2).T @ counted
     distances = (squares + squares.T - 2 * quick.T @ quick) / np.maximum(counted.T @ counted, 1)
-    return np.maximum(distances, 0)
+    return np.asarray(np.maximum(distances, 0))

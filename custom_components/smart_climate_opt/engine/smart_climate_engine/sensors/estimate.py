@@ -38,7 +38,7 @@ def estimate(model: SensorModel, table: Table, name: str, time_zone: str) -> Est
     doubt = _NORMAL_90**2 * model.inputs.doubt(missing, gains(model))
     reach = np.sqrt((model.band**2 + doubt) * remaining)
     bands = (from_scale(centre + reach, quantity) - from_scale(centre - reach, quantity)) / 2
-    last_input = latest_row(~missing.all(axis=1))
+    last_input = latest_row(missing.sum(axis=1) < len(model.inputs.names))
     blind = (last_input < 0) | (np.arange(len(table)) - last_input > BLIND_HOURS)
     unknown = np.where(blind, np.nan, 1.0)
     gap = np.isnan(measured)

@@ -41,7 +41,7 @@ def clock_features(local: Floats) -> Floats:
 
 
 def feature_count(inputs: Inputs) -> int:
-    return mixing(inputs).shape[1] * (1 + len(SMOOTHING_HOURS)) + len(_CLOCK_PRIOR)
+    return len(mixing(inputs).T) * (1 + len(SMOOTHING_HOURS)) + len(_CLOCK_PRIOR)
 
 
 def mixing(inputs: Inputs) -> Floats:
@@ -80,7 +80,7 @@ def prior_sizes(target: Channel, inputs: Inputs, features: Floats) -> Floats:
             typical = max(np.sqrt(np.mean(sizes[0, own] ** 2)), floor)
             prior[:, own] = member * np.sqrt(inputs.weights[places] * len(places)) / typical
             first += len(places)
-    return np.r_[prior.ravel(), _CLOCK_PRIOR / np.maximum(spread[-clock:], 0.2)]
+    return np.append(prior, _CLOCK_PRIOR / np.maximum(spread[-clock:], 0.2))
 
 
 def _expected_effects(target: Channel, family: list[Channel]) -> tuple[float, float, float]:

@@ -91,7 +91,7 @@ def _tamed(difference: Floats) -> Floats:
     known = np.flatnonzero(np.isfinite(difference))
     middle, reach = np.median(difference[known]), 3 * difference[known].std()
     cut = np.clip(difference[known], middle - reach, middle + reach)
-    return np.interp(np.arange(len(difference)), known, cut)
+    return np.asarray(np.interp(np.arange(len(difference)), known, cut))
 
 
 def _band(errors: Floats) -> float:
