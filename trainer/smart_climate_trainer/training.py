@@ -76,10 +76,11 @@ def train_site(
     scenarios: int | None = None,
     jobs: int | None = None,
     progress: bool = True,
+    with_trade_off: bool = False,
 ) -> SiteTraining:
     """One part's failure leaves that part out, and never stops the others."""
     jobs = min(jobs or cpu_count(), len(site.rooms) + 2)
-    tasks = _tasks(site, seed, scenarios, progress and jobs == 1)
+    tasks = _tasks(site, seed, scenarios, progress and jobs == 1, with_trade_off)
     finishing = Parallel(n_jobs=jobs, batch_size=1, return_as="generator_unordered")(
         delayed(_attempt)(key, label, task) for key, (label, task) in tasks.items()
     )
@@ -97,10 +98,11 @@ def train_site(
 
 
 def _tasks(
-    site: Site, seed: int, scenarios: int | None, progress: bool
+    site: Site, seed: int, scenarios: int | None, progress: bool, with_trade_off: bool
 ) -> dict[tuple[str, str], tuple[str, Callable[[], Any]]]:
     options: dict[str, Any] = {"seed": seed, "progress": progress}
     effort: dict[str, Any] = {"scenarios": scenarios} if scenarios else {}
+    effort["with_trade_off"] = with_trade_off
     tasks: dict[tuple[str, str], tuple[str, Callable[[], Any]]] = {
         ("room", key): (
             _label(site, key),

@@ -1,5 +1,9 @@
 """`train`: a whole home, from a site file, an export or a running Home Assistant."""
 
+import logging
+import sys
+from collections.abc import Sequence
+from logging.handlers import BufferingHandler
 from pathlib import Path
 
 from smart_climate_engine.bundle import write_bundle
@@ -22,9 +26,8 @@ def run(
 ) -> None:
     if file:
         check_output(out, file)
-        exported = file.suffix.lower() == ".zip"
-        site = read_site(read_bytes(file, SITE.max_bytes)) if exported else load_site(file)
-        train_and_write(site, out, scenarios=scenarios, jobs=jobs, seed=seed)
+        site, warnings = _read(file)
+        train_and_write(site, out, warnings, scenarios=scenarios, jobs=jobs, seed=seed)
         return
     check_output(out)
     home = HomeAssistant.at(url or "")
@@ -37,12 +40,33 @@ def run(
     print("Home Assistant now uses it.")
 
 
-def train_and_write(
-    site: Site, out: Path, *, scenarios: int | None, jobs: int | None, seed: int
-) -> bytes:
-    from ..training import train_site  # slow to import, so a mistake in the input shows first
+def _read(file: Path) -> tuple[Site, list[str]]:
+    """The site, and the warnings about what was left out of it."""
+    if file.suffix.lower() == ".zip":
+        return read_site(read_bytes(file, SITE.max_bytes)), []
+    logger, heard = logging.getLogger("smart_climate_trainer"), BufferingHandler(sys.maxsize)
+    heard.setLevel(logging.WARNING)
+    logger.addHandler(heard)
+    try:
+        return load_site(file), [record.getMessage() for record in heard.buffer]
+    finally:
+        logger.removeHandler(heard)
 
-    training = train_site(site, scenarios=scenarios, jobs=jobs, seed=seed)
+
+def train_and_write(
+    site: Site,
+    out: Path,
+    warnings: Sequence[str] = (),
+    *,
+    scenarios: int | None,
+    jobs: int | None,
+    seed: int,
+) -> bytes:
+    # Slow to import, so a mistake in the input shows first.
+    from ..report import write_report
+    from ..training import train_site
+
+    training = train_site(site, scenarios=scenarios, jobs=jobs, seed=seed, with_trade_off=True)
     print(training.summary())
     if not (training.rooms or training.bundle.sensors or training.bundle.energy):
         raise InputError("nothing could be trained, for the reasons above; no bundle was written")
@@ -50,7 +74,9 @@ def train_and_write(
     if failed := [each.part for each in training.left_out if each.by_fault]:
         out = out.with_stem(f"{out.stem}-incomplete")  # must not replace a whole one
         write_whole(out, bundle)
+        write_report(training, out, warnings)
         raise InputError(f"training failed for {', '.join(failed)}; the rest is in {out}")
     write_whole(out, bundle)
-    print(f"\nWrote {out}.")
+    report = write_report(training, out, warnings)
+    print(f"\nWrote {out} and {report}." if report else f"\nWrote {out}.")
     return bundle

@@ -29,10 +29,10 @@ _STYLE: dict[Any, Any] = {
     "axes.grid": True,
     "axes.grid.axis": "y",
     "axes.xmargin": 0.02,
-    "figure.figsize": (4.4, 2.4),
-    "figure.subplot.bottom": 0.17,
-    "figure.subplot.left": 0.12,
-    "figure.subplot.right": 0.96,
+    "figure.figsize": (4.1, 2.3),
+    "figure.subplot.bottom": 0.13,
+    "figure.subplot.left": 0.13,
+    "figure.subplot.right": 0.94,
     "figure.subplot.top": 0.87,
     "font.size": 9.5,
     "grid.alpha": 0.25,
@@ -42,8 +42,7 @@ _STYLE: dict[Any, Any] = {
     "legend.frameon": False,
     "legend.handlelength": 1.2,
     "legend.handletextpad": 0.5,
-    "lines.linewidth": 1.3,
-    "lines.markersize": 3,
+    "lines.linewidth": 1.6,
     "svg.fonttype": "none",
     "svg.hashsalt": "",  # the same run gives the same file
     "text.parse_math": False,
@@ -86,7 +85,7 @@ def over_time(
     if band:
         axes.fill_between(times, *band, color=_ORANGE, alpha=0.2, linewidth=0)
     _compare(axes, times, measured, modelled, unit, label)
-    ticks = dates.AutoDateLocator(UTC, minticks=2, maxticks=6, interval_multiples=True)  # type: ignore[no-untyped-call]
+    ticks = dates.AutoDateLocator(UTC, minticks=2, maxticks=5)  # type: ignore[no-untyped-call]
     formats = ["%Y", "%b", "%d %b", "%H:%M", "%H:%M", "%H:%M"]
     axes.xaxis.set_major_locator(ticks)
     axes.xaxis.set_major_formatter(
@@ -110,7 +109,7 @@ def over_a_day(axes: Axes, measured: Floats, modelled: Floats, *, unit: str, lab
 @_chart
 def convergence(axes: Axes, share_left: Floats) -> None:
     axes.plot(np.arange(len(share_left)) + 1, 100 * share_left, color=_BLUE)
-    axes.set_xlabel("Generation")
+    _name_x(axes, "Generation")
     _name_unit(axes, "% of the gain still to come")
 
 
@@ -130,20 +129,28 @@ def trade_off(axes: Axes, points: Sequence[TradeOff], own_weight: float, unit: s
         if all(np.abs(drawn_at - other).max() > 0.08 for other in labelled):
             axes.annotate(f"{point.cost_weight:g}", place, (4, 6), textcoords="offset points")
             labelled.append(drawn_at)
-    axes.set_xlabel(unit)
+    _name_x(axes, unit)
     _name_unit(axes, "Discomfort, K·h a day")
 
 
 def _compare(axes: Axes, x: Any, measured: Floats, modelled: Floats, unit: str, label: str) -> None:
-    for values, colour, name in ((measured, _BLUE, "Measured"), (modelled, _ORANGE, label)):
+    lines = (measured, (_BLUE, 0.55), "Measured", 3.0), (modelled, (_ORANGE, 1), label, 1.2)
+    for values, colour, name, width in lines:
         gap = np.pad(np.isnan(values), 1, constant_values=True)
         alone = gap[:-2] & gap[2:]  # a line does not show these
         dots = alone | (len(values) <= _MOST_DOTS)
-        axes.plot(x, values, color=colour, label=name, marker="o", markevery=dots)
+        axes.plot(
+            x, values, "o-", color=colour, label=name, lw=width, ms=width + 1.5, markevery=dots
+        )
     axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2)
     axes.locator_params("y", nbins=5)
     _name_unit(axes, unit)
 
 
+def _name_x(axes: Axes, name: str) -> None:
+    axes.set_xlabel(name)
+    axes.figure.subplots_adjust(bottom=0.22)
+
+
 def _name_unit(axes: Axes, unit: str) -> None:
-    axes.text(-0.1, 1.065, unit, transform=axes.transAxes)
+    axes.text(-0.15, 1.065, unit, transform=axes.transAxes)

@@ -1,6 +1,7 @@
 """The templates filled with one training run."""
 
 import logging
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -16,13 +17,13 @@ from .sensors import sensors_view
 _LOGGER = logging.getLogger(__name__)
 
 
-def write_report(training: SiteTraining, bundle: Path) -> Path | None:
+def write_report(training: SiteTraining, bundle: Path, warnings: Sequence[str] = ()) -> Path | None:
     """Write it beside the bundle. A failure is logged, so that the bundle still gets used."""
     if not bundle.is_file():  # such as a pipe
         return None
     path = bundle.with_name(f"{bundle.stem}-report.html")
     try:
-        write_whole(path, render_report(training))
+        write_whole(path, render_report(training, warnings))
     except OSError as error:
         _LOGGER.warning("The report %s cannot be written: %s.", path, error.strerror)
     except Exception:
@@ -32,7 +33,8 @@ def write_report(training: SiteTraining, bundle: Path) -> Path | None:
     return None
 
 
-def render_report(training: SiteTraining) -> bytes:
+def render_report(training: SiteTraining, warnings: Sequence[str] = ()) -> bytes:
+    """`warnings` say what was left out while the site was read."""
     site, zone = training.site, ZoneInfo(training.site.place.time_zone)
     templates = Environment(
         loader=PackageLoader(__name__),
@@ -46,6 +48,7 @@ def render_report(training: SiteTraining) -> bytes:
     sensors, energy = training.sensors, training.energy
     page = templates.get_template("page.html").render(
         training=training,
+        warnings=warnings,
         rooms=[room_view(site.rooms[key], room) for key, room in training.rooms.items()],
         sensors=sensors and site.sensors and sensors_view(site.sensors, sensors),
         energy=energy and site.energy and energy_view(site.energy, energy),

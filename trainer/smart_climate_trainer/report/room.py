@@ -61,7 +61,7 @@ def room_view(history: RoomHistory, training: RoomTraining) -> RoomView:
     course, points = training.convergence, training.trade_off
     prices = log.tail((training.trade_off_days + 1) * STEPS_PER_DAY)["import_price"]
     has_prices = bool(np.isfinite(prices).any())
-    varies = len({(round(p.cost, 2), round(p.discomfort_kh, 2)) for p in points}) > 1
+    varies = len({round(point.cost, 3) for point in points}) > 1
     cost = "Cost a day" if has_prices else "kWh a day"
     return RoomView(
         spec=spec,

@@ -28,21 +28,21 @@ def inputs_of(room: Room) -> dict[str, str]:
     """A label for each column of the log that this room could have."""
     spec = room.spec
     rows = [
-        ("temperature", "Temperature", True),
-        ("outdoor_temperature", "Outdoor temperature", True),
-        ("hall_temperature", "Hall temperature", True),
-        *((f"{plant.kind}_mode", _PLANTS[plant.kind], True) for plant in room.plants),
-        ("hvac_power", "Power drawn", any(plant.is_electric for plant in room.plants)),
-        ("occupied", "Occupancy", True),
+        ("temperature", "temperature", True),
+        ("outdoor_temperature", "outdoor temperature", True),
+        ("hall_temperature", "hall temperature", True),
+        *((f"{plant.kind}_mode", _PLANTS[plant.kind].lower(), True) for plant in room.plants),
+        ("hvac_power", "power drawn", any(plant.is_electric for plant in room.plants)),
+        ("occupied", "occupancy", True),
         ("co2", "CO₂", True),
         ("voc", "VOC", room.model.voc_limit),
-        ("illuminance", "Light level", True),
-        ("window_open", "Window contact", spec.has_window),
-        ("door_open", "Door contact", spec.has_door),
-        ("lamp", "Lamp", spec.lamp),
-        ("blind", "Blind", spec.blind),
-        ("cloud_coverage", "Cloud cover", True),
-        ("import_price", "Price", True),
+        ("illuminance", "light level", True),
+        ("window_open", "window contact", spec.has_window),
+        ("door_open", "door contact", spec.has_door),
+        ("lamp", "lamp", spec.lamp),
+        ("blind", "blind", spec.blind),
+        ("cloud_coverage", "cloud cover", True),
+        ("import_price", "price", True),
     ]
     return {column: label for column, label, applies in rows if applies}
 
