@@ -9,7 +9,7 @@ from .engine.smart_climate_engine.arrays import Bools, Floats
 from .engine.smart_climate_engine.clock import DAY, between_hours, hour_of_day, local_seconds
 from .engine.smart_climate_engine.errors import InputError
 from .engine.smart_climate_engine.room.comfort import wanted_at
-from .engine.smart_climate_engine.room.spec import Comfort, Weights
+from .engine.smart_climate_engine.room.spec import Comfort, Preference, Weights
 
 _NARROWEST = 2.0  # K, so that heating and cooling do not take turns
 
@@ -40,18 +40,20 @@ class Choices:
     weights: Weights = field(default_factory=Weights)
     band: Band
     band_in_form: Band  # tells when the form has been given another one
+    preferences_in_form: tuple[Preference, ...] = ()
     exception: Band | None = None  # replaces the preferences that applied when it was set
     exception_until: float | None = None  # None if those apply all day
 
     @classmethod
     def for_form(cls, comfort: Comfort, stored: "Choices | None") -> "Choices":
-        """The stored choices, except that a band newly entered in the form takes over."""
+        """The stored choices, except that what has been changed in the form takes over."""
         band = Band.of(comfort)
-        if stored is None:
-            return cls(band=band, band_in_form=band)
-        if stored.band_in_form != band:
-            return replace(stored, band=band, band_in_form=band, exception=None)
-        return stored
+        choices = stored or cls(band=band, band_in_form=band)
+        if choices.band_in_form != band:
+            choices = replace(choices, band=band, band_in_form=band, exception=None)
+        if choices.preferences_in_form != comfort.preferences:
+            choices = replace(choices, preferences_in_form=comfort.preferences, exception=None)
+        return choices
 
     def with_band(self, band: Band, comfort: Comfort, now: float, time_zone: str) -> "Choices":
         """Change the room's own band or, while preferences apply, replace those until they end."""

@@ -72,7 +72,10 @@ class Room(DataUpdateCoordinator[Decision | None]):
         self.stored_log = RoomLog(hass, shared.stores.folder / f"{self.id}.log")
 
         stores = shared.stores
-        self.choices = Choices.for_form(settings.comfort, stores.choices.value.rooms.get(self.id))
+        stored = stores.choices.value.rooms.get(self.id)
+        self.choices = Choices.for_form(settings.comfort, stored)
+        if self.choices is not stored:
+            self._async_store_choices()
         self.model = stores.models.value.rooms.get(self.id) or RoomModel()
         self.memory = stores.memory.value.rooms.get(self.id) or Memory()
         self.policy: Policy | None = None
@@ -154,8 +157,8 @@ class Room(DataUpdateCoordinator[Decision | None]):
 
     @callback
     def async_choose(self, choices: Choices) -> None:
-        self.choices, store = choices, self._shared.stores.choices
-        store.async_save(StoredChoices({**store.value.rooms, self.id: choices}), within=1)
+        self.choices = choices
+        self._async_store_choices()
         self.spec = self._with_choices(self.spec)
         self.async_update_listeners()
         self.async_decide_soon()
@@ -254,6 +257,11 @@ class Room(DataUpdateCoordinator[Decision | None]):
         self.async_use_model(RoomModel())
         async_report_once(self.hass, "learning_again", self.id, room=self.name)
         return outcome
+
+    @callback
+    def _async_store_choices(self) -> None:
+        store = self._shared.stores.choices
+        store.async_save(StoredChoices({**store.value.rooms, self.id: self.choices}), within=1)
 
     @callback
     def _async_remember(self, memory: Memory) -> None:

@@ -32,6 +32,7 @@ from ..engine.smart_climate_engine.energy.totals import Totals
 from ..engine.smart_climate_engine.energy.weather import TEMPERATURE
 from ..engine.smart_climate_engine.table import Table
 from ..settings import HomeSettings
+from ..worker import async_in_worker
 from .live import LiveMeter, Sample, last_hours
 from .statistics import async_read_statistics
 
@@ -118,8 +119,8 @@ class UsageForecast:
             # Until there is a model, any new hour may be the one that completes a day.
             refit = data != self._fitted_for or not (self._light.use and self._light.other)
             samples = self._live.samples if self._live else []
-            record, self._light, self._forecast = await self._hass.async_add_executor_job(
-                self._compute, now, outlook, rooms, samples, statistics, refit
+            record, self._light, self._forecast = await async_in_worker(
+                self._hass, self._compute, now, outlook, rooms, samples, statistics, refit
             )
             self.state = replace(self.state, record=record)
             self._fitted_for, self._updated_for = data, news

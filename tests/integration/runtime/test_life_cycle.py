@@ -11,7 +11,10 @@ from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 
 from custom_components.smart_climate_opt.engine.smart_climate_engine.documents import to_document
-from custom_components.smart_climate_opt.engine.smart_climate_engine.room.spec import Comfort
+from custom_components.smart_climate_opt.engine.smart_climate_engine.room.spec import (
+    Comfort,
+    Preference,
+)
 from simulation.devices import Light
 from tests.integration.support.study import add_room, past_log, running, set_up_study, winter
 
@@ -130,6 +133,18 @@ async def test_a_band_from_the_entity_yields_only_to_a_new_one_in_the_form(home)
     await reconfigure(home, hold_minutes=30)
     assert home.state("comfort", "Study").attributes["target_temp_low"] == 22
     await reconfigure(home, comfort=Comfort(temperature_min=19))
+    assert home.state("comfort", "Study").attributes["target_temp_low"] == 19
+    await reconfigure(home, comfort=Comfort())
+    assert home.state("comfort", "Study").attributes["target_temp_low"] == 20
+
+
+async def test_new_preferences_end_an_exception_to_the_old_ones(home):
+    all_day = Preference(temperature_min=21, temperature_max=25)
+    await set_up_study(home, comfort=Comfort(preferences=(all_day,)))
+    await home.call("climate.set_temperature", "climate.study_comfort", temperature=23)
+
+    await reconfigure(home, comfort=Comfort(preferences=(replace(all_day, temperature_min=19),)))
+
     assert home.state("comfort", "Study").attributes["target_temp_low"] == 19
 
 
