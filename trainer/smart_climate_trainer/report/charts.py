@@ -117,10 +117,11 @@ def convergence(axes: Axes, share_left: Floats) -> None:
 def trade_off(axes: Axes, points: Sequence[TradeOff], own_weight: float, unit: str) -> None:
     costs, discomfort = [p.cost for p in points], [p.discomfort_kh for p in points]
     axes.plot(costs, discomfort, color=_BLUE, marker="o", markersize=5, clip_on=False)
-    axes.margins(0.12, 0.2)
-    axes.set_ylim(bottom=0)
+    axes.set_xmargin(0.12)
+    axes.set_ylim(0, max(1.2 * max(discomfort), 1))  # less than 1 K·h should look like little
+    axes.autoscale_view()  # before the labels' places are compared
     axes.locator_params(nbins=5)
-    labelled = []
+    labelled: list[Floats] = []
     for point in sorted(points, key=lambda p: p.cost_weight != own_weight):
         place = point.cost, point.discomfort_kh
         if point.cost_weight == own_weight:
