@@ -2,17 +2,19 @@
 
 import numpy as np
 
+from smart_climate_engine.arrays import Floats
+
 START = 1_798_761_600  # 1 January 2027, 00:00 UTC
 
 
-def wandering(rng, hours, memory):
+def wandering(rng: np.random.Generator, hours: int, memory: int) -> Floats:
     """Noise with a standard deviation of 1 that takes about `memory` hours to change."""
     kernel = np.exp(-np.arange(5 * memory) / memory)
     noise = rng.normal(size=hours + len(kernel) - 1)
-    return np.convolve(noise, kernel / np.linalg.norm(kernel), "valid")
+    return np.convolve(noise, kernel / np.linalg.norm(kernel), "valid").astype(float)
 
 
-def building(rooms=4, days=30, seed=0):
+def building(rooms: int = 4, days: int = 30, seed: int = 0) -> dict[str, Floats]:
     """Columns such as `room101_temperature`. Each room adds a little noise of its own."""
     rng, hours = np.random.default_rng(seed), days * 24
     day = np.sin(2 * np.pi * (np.arange(hours) - 9) / 24)
