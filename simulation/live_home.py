@@ -41,7 +41,8 @@ class Past:
             room.spec.name: from_document(Table, to_document(room.log))
             for room in site.rooms.values()
         }
-        self.energy = from_document(Table, to_document(site.energy))
+        energy = from_document(Table, to_document(site.energy))
+        self.usage = energy.with_columns({"power": 1000 * energy[USE]})
         self.house.step(now - self.house.time)
 
 
@@ -73,8 +74,7 @@ class LiveHome:
         running = self._home.hass.config_entries.async_loaded_entries(DOMAIN)[0].runtime_data
         for room in running.rooms.values():
             await room.async_add_history(self._past.logs[room.name])
-        energy = self._past.energy
-        await running.usage.async_seed(energy.with_columns({"power": 1000 * energy[USE]}))
+        await running.usage.async_seed(self._past.usage)
 
     async def step(self, seconds: float = STEP_SECONDS) -> None:
         for room_id, room in self.rooms.items():

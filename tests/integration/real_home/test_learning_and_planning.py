@@ -51,7 +51,8 @@ async def test_hourly_and_minutely_readings_give_the_same_true_time_constant(hom
     for room in rooms:
         await home.call("climate.turn_off", home.entity_id("comfort", room.name))
         await home.advance(10)
-        unheated = [row["temperature"] for row in await plan_of(home, room.name)][:48]
+        # Until sunrise: after it the plan counts on the sun as well.
+        unheated = [row["temperature"] for row in await plan_of(home, room.name)][:19]
         truth = room.capacity / (room.outdoor_loss + room.hall_loss)
         assert time_constant(unheated, room) == pytest.approx(truth, rel=0.25)
         assert 0 < home.state("status", room.name).attributes["model_error"] < 0.5

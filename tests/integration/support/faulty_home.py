@@ -66,8 +66,8 @@ class FaultyHome:
         return all(e not in self._ends and self.now - self.ended[e] >= seconds for e in episodes)
 
     def describe(self, calls):
-        states = [self.home.hass.states.get(heater.entity_id) for heater in self.room.heaters]
-        settings = [(state.state, state.attributes.get("temperature")) for state in states]
+        seen = self.home.entry.runtime_data.rooms["study"].reading.thermostats.values()
+        settings = [(state.mode.name, state.setpoint, state.charge.name) for state in seen]
         status = self.home.state("status", STUDY).state
         sent = [(f"{call.time:%M:%S}", call.service, call.data) for call in calls]
         facts = (f"{self.room.temperature:.1f} °C", status, settings, sorted(self._ends), sent)
