@@ -39,6 +39,10 @@ def guard(situation: Situation, action: Action, working: set[str]) -> Guarded:
     threshold = limit + _FROST_OVER_K * situation.memory.frost
     frost = reading.temperature is not None and reading.temperature <= threshold
     setting, reason = _room_setting(situation, action)
+    limited = _within_limits(situation, setting) if reason is None else setting
+    if limited.mode is not setting.mode or _past_limits(situation):
+        working = {source.id for source in situation.room.spec.sources}
+    setting = limited
     against_frost = Setting(Mode.HEAT, limit + _FROST_LIFT_K)
     if frost:
         setting, reason = max(setting, against_frost), Status.FROST_PROTECTION
@@ -92,16 +96,22 @@ def _room_setting(situation: Situation, action: Action) -> tuple[Setting, Status
     if reading.temperature is None:
         resting = Setting(edge.mode, future.floor[0] if future.season > 0 else future.ceiling[0])
         return resting if reading.away else edge, Status.NO_TEMPERATURE
-    setting = Setting(Mode(int(action.mode)), float(action.setpoint))
-    if out_of_commands(situation):
-        setting = edge
-    floor, ceiling = future.floor[0] + _LIMIT_AHEAD_K, future.ceiling[0] - _LIMIT_AHEAD_K
-    heating = setting.mode is Mode.HEAT and setting.setpoint >= floor
-    if not heating and (air < floor or setting.mode is Mode.HEAT):
-        setting = Setting(Mode.HEAT, math.ceil(floor))
-    elif air > ceiling and not (setting.mode is Mode.COOL and setting.setpoint <= ceiling):
-        setting = Setting(Mode.COOL, math.floor(ceiling))
-    return setting, None
+    chosen = Setting(Mode(int(action.mode)), float(action.setpoint))
+    return edge if out_of_commands(situation) else chosen, None
+
+
+def _past_limits(situation: Situation) -> bool:
+    return not situation.future.floor[0] <= situation.air <= situation.future.ceiling[0]
+
+
+def _within_limits(situation: Situation, setting: Setting) -> Setting:
+    """No price takes an occupied room far from its band, or an empty one down to mould."""
+    floor, ceiling, air = situation.future.floor[0], situation.future.ceiling[0], situation.air
+    if air > ceiling - _LIMIT_AHEAD_K:
+        return min(setting, Setting(Mode.COOL, math.floor(ceiling - _LIMIT_AHEAD_K)))
+    if setting.mode is Mode.HEAT or air < floor + _LIMIT_AHEAD_K:
+        return max(setting, Setting(Mode.HEAT, math.ceil(floor + _LIMIT_AHEAD_K)))
+    return setting
 
 
 def _far_from_running(situation: Situation, setting: Setting) -> bool:

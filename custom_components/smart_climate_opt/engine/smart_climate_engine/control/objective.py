@@ -14,6 +14,7 @@ from .planner import outside
 
 DRIFT_DOUBT_K = 0.25  # the error of `free`, against which a setpoint insures
 _UNFELT_K = 0.06  # less than a thermometer resolves, and no reason for a command
+_AMPLE_DAYLIGHT = 1.4
 LIGHT_STEPS = 4  # for how long a lamp's level is expected to stand
 _MOVED_BLIND_TRUST = 0.8  # the daylight behind another position is only a guess
 
@@ -168,9 +169,14 @@ def _changes(s: Scenario, action: Action) -> Any:
     off_later = np.where(action.mode == s.later_mode, abs(beyond), np.maximum(beyond, wanted_later))
     now = np.minimum(abs(action.mode - s.mode), 1) + running * (action.setpoint != s.setpoint)
     pause = 2 * running * action.window * (1 - s.window)
+    # A lamp that daylight has made needless must go off at some time anyway.
+    needless = np.maximum(1 - action.lamp, 0) * (daylight_behind(s, action.blind) > _AMPLE_DAYLIGHT)
     return (
         s.thermostat_change * (now + 0.8 * np.minimum(off_later, 1) + pause)
         + s.door_change * abs(action.door - s.door)
         + s.window_change * abs(action.window - s.window)
-        + (s.lamp_change * (action.lamp != s.lamp) + s.blind_change * (action.blind != s.blind))
+        + (
+            s.lamp_change * (action.lamp != s.lamp) * (1 - 0.9 * needless)
+            + s.blind_change * (action.blind != s.blind)
+        )
     )

@@ -10,7 +10,7 @@ from ..clock import STEPS_PER_HOUR
 
 KELVIN_HOUR = 0.55  # outside the band while someone is in
 LIMIT_KELVIN_HOUR = 20.0  # past a hard limit, whatever the weights
-STRAY = 0.08  # per K² and hour away from the plan
+STRAY = 0.035  # per K² and hour away from the plan
 DARK_HOUR = 1.0
 VIEW_HOUR = 0.008  # an open blind by day, to someone who is in
 PPM_HOUR = 1.8e-3

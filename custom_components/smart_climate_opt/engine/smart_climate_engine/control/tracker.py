@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..clock import STEP, STEPS_PER_DAY
-from ..room.history import measured_air, surroundings, usual_hall
+from ..room.history import all_known, measured_air, surroundings, usual_hall
 from ..room.model import Room
 from ..room.observer import Estimate, follow
 from ..room.reading import Reading
@@ -38,11 +38,13 @@ class Tracker:
         # One row more, for the means over the first new step.
         rows = log.tail(count + 1)
         around = surroundings(room.spec, room.parameters, rows)
-        calls = [plant.call(room.parameters, around.outdoor) for plant in room.plant_logs(rows)]
+        plants = room.plant_logs(rows)
+        seen = all_known(plants, len(rows))[-count:]
+        calls = [plant.call(room.parameters, around.outdoor) for plant in plants]
         calls = [type(call)(*(part[-count:] for part in call)) for call in calls]
         around = Surroundings(*(part[-count:] for part in around))
         force, air = forcing(room.parameters, around), measured_air(rows)[-count:]
-        for i, step in enumerate(follow(room.dynamics, self._estimate, air, force, calls)):
+        for i, step in enumerate(follow(room.dynamics, self._estimate, air, force, calls, seen)):
             time = last - (count - 1 - i) * STEP
             if self._estimate and 0 < savings.until < time:
                 then = Surroundings(*(float(part[i]) for part in around))

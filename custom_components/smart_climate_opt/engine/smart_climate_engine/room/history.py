@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, fill, hold_last
+from ..arrays import Bools, Floats, fill, hold_last
 from ..table import Table
 from .daylight import device_levels, logged_sky
 from .fitting import Parameters
@@ -98,6 +98,11 @@ class PlantLog:
             load = np.where(np.isnan(self.setpoint) | (running == 0), load, np.nan)
             running = np.ceil(running)
         return Call(capacity, load, fill(self.setpoint, 0), running)
+
+
+def all_known(logs: Sequence[PlantLog], rows: int) -> Bools:
+    """The rows in which every plant's doing is known."""
+    return np.asarray(np.all([np.ones(rows, dtype=bool), *(log.known for log in logs)], axis=0))
 
 
 def _metered_share(plant: Plant, plants: Sequence[Plant], log: Table) -> Floats:

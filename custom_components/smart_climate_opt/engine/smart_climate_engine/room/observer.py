@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 from .thermal import Call, Dynamics, Forcing, State
 
 _TRUST_IN_THERMOMETER = 0.75
@@ -31,6 +31,7 @@ def follow(
     air: Floats,
     force: Forcing,
     calls: Sequence[Call],
+    seen: Bools | None = None,
 ) -> Iterator[Step]:
     """Step through logged rows. Without an estimate, the first row's air must be known."""
     forces = zip(*(part.tolist() for part in force), strict=True)
@@ -41,7 +42,8 @@ def follow(
         biased = now._replace(drive=now.drive + bias + lasting)
         state, heats = dynamics.advance(state, biased, [Call(*call[row]) for call in asked])
         miss = 0.0 if math.isnan(measured) else float(measured - state.air)
-        watts = miss / dynamics.rise(now.conductance)
+        # What a plant did unseen is no fault of the model's.
+        watts = miss / dynamics.rise(now.conductance) * (seen is None or bool(seen[row]))
         estimate = Estimate(
             state._replace(air=float(state.air) + _TRUST_IN_THERMOMETER * miss),
             _BIAS_KEPT * bias + _BIAS_GAIN * watts,

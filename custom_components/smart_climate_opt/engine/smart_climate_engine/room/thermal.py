@@ -34,7 +34,7 @@ def fabric_priors(size: Size) -> dict[str, Prior]:
         "wall_conductance": Prior(0.5, 0.02, 6, 0.8).scaled(size.wall_m2),
         # The hall's temperature hardly varies, so data says little about this one.
         "hall_conductance": Prior(_PARTITION_U, 0.3, 5, 0.15).scaled(size.wall_m2),
-        "window_conductance": Prior(HEAT_CAPACITY * WINDOW_M3_PER_H, 5, 600, 0.6),
+        "window_conductance": Prior(HEAT_CAPACITY * WINDOW_M3_PER_H, 5, 3000, 0.9),
         "door_conductance": Prior(HEAT_CAPACITY * DOOR_M3_PER_H, 4, 300, 0.6),
         "sun_aperture": Prior(_GLAZING_G, 0.03, 4, 0.7).scaled(glass),
         "sun_to_air": Prior(0.2, 0.02, 0.8, 0.6),

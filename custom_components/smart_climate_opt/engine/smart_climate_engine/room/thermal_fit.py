@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..clock import STEPS_PER_DAY, STEPS_PER_HOUR
 from .fitting import Parameters, Prior, fit, soften
-from .history import PlantLog, bridged
+from .history import PlantLog, all_known, bridged
 from .observer import follow
 from .thermal import Call, Dynamics, Forcing, State, Surroundings, forcing
 
@@ -35,7 +35,7 @@ class Forecasts:
         self.air, self.around, self.logs = air, around, logs
         self.plants = [log.plant for log in logs]
         self._bridged = bridged(air, 20.0)
-        self._unknown = np.cumsum(~np.all([np.ones(len(air)), *(g.known for g in logs)], axis=0))
+        self._unknown = np.cumsum(~all_known(logs, len(air)))
         self._heats: list[Floats] = []
 
     def infer_heat(self, parameters: Mapping[str, float]) -> None:
