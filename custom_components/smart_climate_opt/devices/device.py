@@ -90,6 +90,7 @@ class Device(Generic[D]):
             self.sender.send(setting, safety=True)  # it may have been moved unseen
         else:
             self.record.command = replace(command, safety=safety)
+            self.sender.try_again_after_a_while()
         self.publish()
 
     def restore_off(self) -> None:

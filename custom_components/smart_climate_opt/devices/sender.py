@@ -10,12 +10,14 @@ from homeassistant.core import Context, split_entity_id
 from homeassistant.util import dt as dt_util
 
 from ..const import DOMAIN
+from ..engine.smart_climate_engine.clock import HOUR
 from . import echoes
 from .drivers.base import Call, Driver
 from .state import Command, Setting
 
 _LOGGER = logging.getLogger(__name__)
 TRIES = 4
+_SECOND_CHANCE_AFTER = 6 * HOUR
 
 
 class OwnContext(Context):
@@ -106,6 +108,12 @@ class Sender:
             self._try(replace(command, failed=command.tries >= TRIES), seen.mode)
         else:
             self._record.command = replace(command, due=None, failed=True)
+
+    def try_again_after_a_while(self) -> None:
+        """A radio may recover unseen, and the room must not stay cold until the wish changes."""
+        command = self._record.command
+        if command and command.failed and timestamp() - command.sent_at > _SECOND_CHANCE_AFTER:
+            self._try(command, self._record.seen.mode)
 
     def _try(self, command: Command, mode: str | None) -> None:
         driver, now = self._driver, timestamp()

@@ -134,6 +134,11 @@ async def test_a_lost_command_is_repeated_a_few_times_and_then_reported(home):
     assert "device_not_responding" in home.notices
     assert home.state("status", STUDY).attributes["hold_until"] is None
 
+    valve.radio = Radio()
+    await home.stay(hours=1)
+    assert valve.target_temperature < 10
+    assert "device_not_responding" not in home.notices
+
 
 async def test_a_valve_that_a_person_turned_off_gets_no_setpoint(home):
     valve = Thermostat("Valve", wakes_on_setpoint=True)
