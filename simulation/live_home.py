@@ -16,6 +16,7 @@ from custom_components.smart_climate_opt.engine.smart_climate_engine.room.spec i
     RoomSpec,
 )
 from custom_components.smart_climate_opt.engine.smart_climate_engine.table import Table
+from smart_climate_engine.room.reading import Mode as HouseMode
 from smart_climate_trainer import made_up_home
 from smart_climate_trainer.made_up_home import ROOMS, MadeUpHome
 
@@ -79,7 +80,7 @@ class LiveHome:
     async def step(self, seconds: float = STEP_SECONDS) -> None:
         for room_id, room in self.rooms.items():
             controls = self.house.rooms[room_id].controls
-            controls.mode, controls.setpoint = made_up_home.Mode(room.mode), room.setpoint
+            controls.mode, controls.setpoint = HouseMode(room.mode), room.setpoint
             controls.lamp = room.lamp.percent if room.lamp else 0
             if room.blind:
                 controls.blind = room.blind.current_cover_position or 0

@@ -58,8 +58,8 @@ class EquippedRoom:
             target_temperature=self._local(spec.comfort.temperature_min),
             target_temperature_step=source.setpoint_step if self._unit == _CELSIUS else 1,
         )
-        self.lamp = spec.lamp and Light(f"{spec.name} lamp", dimmable=spec.lamp.dimmable)
-        self.blind = spec.blind and Cover(f"{spec.name} blind", device_class="blind")
+        self.lamp = Light(f"{spec.name} lamp", dimmable=spec.lamp.dimmable) if spec.lamp else None
+        self.blind = Cover(f"{spec.name} blind", device_class="blind") if spec.blind else None
         self._area = ar.async_get(home.hass).async_get_or_create(spec.name).id
         self._sensors: dict[str, str] = {}
 

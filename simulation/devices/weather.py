@@ -44,7 +44,7 @@ class Weather(Device, WeatherEntity):
                 condition=self.condition,
                 native_temperature=self.native_temperature,
                 humidity=self.humidity,
-                cloud_coverage=self.cloud_coverage,
+                cloud_coverage=self._attr_cloud_coverage,
             )
             for index in range(timedelta(days=2) // step + 1)
         ]
