@@ -130,5 +130,5 @@ async def test_a_voice_command_that_turns_both_off_leaves_the_device_ours(home, 
     assert heats_to(valve) < 10
     await home.call("climate.turn_on", ours)
     await home.advance(5)
-    assert heats_to(valve) > 18
+    assert heats_to(valve) >= 20
     assert home.state("status", STUDY).attributes["turned_off"] == []

@@ -6,11 +6,12 @@ from copy import copy
 from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
+from homeassistant.const import ATTR_ASSUMED_STATE
 from homeassistant.core import Context, State, callback
 
 from ..engine.smart_climate_engine.clock import HOUR
 from ..engine.smart_climate_engine.room.reading import Charge
-from ..issues import async_set_notice
+from ..issues import async_report_once, async_set_notice
 from . import echoes
 from .alarm import Alarm
 from .drivers.base import OFF, Driver
@@ -20,6 +21,7 @@ from .state import Command, Setting
 
 _LOGGER = logging.getLogger(__name__)
 _AWAY_TOO_LONG = HOUR
+_START_UP = 10 * 60  # seconds in which a device that appears was only waiting for Home Assistant
 D = TypeVar("D", bound=Driver, covariant=True)
 
 
@@ -38,7 +40,7 @@ class Device(Generic[D]):
         self._on_change, self._on_update = on_change, on_update
         self._alarm = Alarm(driver.hass, self._wake)
         self._running = False
-        self._away_since = timestamp()
+        self._made_at = self._away_since = timestamp()
         self._excused = ""  # the context of the last call that was meant for the whole room
         self._lenient_until = 0.0  # while the device may still be carrying out such a call
         self._told: object = None
@@ -72,6 +74,8 @@ class Device(Generic[D]):
     def set_controlled(self, controlled: bool) -> None:
         if controlled and not self.controlled and self._running:
             self.sender.drop()
+        if not controlled:
+            self.hold.end_doubt()
         self.controlled = controlled
         self._hand_back_if_owed()
         self.publish()
@@ -81,6 +85,7 @@ class Device(Generic[D]):
         allowed = (Charge.US, Charge.PERSON) if safety else (Charge.US,)
         if not (self._running and self.charge in allowed and self.driver.permits(setting)):
             return
+        self.hold.end_doubt()  # from here on, its old setting may come back by our doing
         if not self.is_held:
             self.hold.forget_change()
         command = self.record.command
@@ -132,6 +137,7 @@ class Device(Generic[D]):
         """Someone else's call counts at once, however long the device takes to show it."""
         if self.state is None or not self.driver.is_set_by(service, data):
             return
+        self.hold.end_doubt()
         if context.id == self._excused and self.controlled:
             self._lenient_until = timestamp() + self.driver.patience
             self.sender.drop()
@@ -157,13 +163,14 @@ class Device(Generic[D]):
                 self.sender.interrupt()
         else:
             self.record.traits = self.driver.read_traits(state)
-            was_away, self.state = self.state is None, state
-            if was_away:
-                self._welcome_back(self.driver.read(state))
+            before, self.state = self.state, state
+            if before is None:
+                self._welcome_back(state)
             else:
                 self._observe(self.driver.read(state), state.context)
-            if (command := self.record.command) and self.driver.is_at_work(state, command):
-                self.record.echoes = echoes.after_proof(self.driver, command)
+                command = self.record.command
+                if command and echoes.is_proof(self.driver, before, state, command, timestamp()):
+                    self.record.echoes = echoes.after_proof(self.driver, command)
         self.publish()
 
     def publish(self) -> None:
@@ -178,11 +185,14 @@ class Device(Generic[D]):
         upcoming = (self.hold.until(now), due, overdue if overdue and now < overdue else None)
         self._alarm.set(min((time for time in upcoming if time), default=None))
         self._notify("device_unavailable", overdue is not None and now >= overdue)
+        if not (self.controlled and self.hold.keeps_off(now)):
+            self._notify("device_found_off", False)
         if command and command.failed:
             self._notify("device_not_responding", True)
         elif (command and command.tries and command.due is None) or not self.controlled:
             self._notify("device_not_responding", False)
-        if self.record != self._published:
+        # What a device that we only watch has been up to is not worth a write to an SD card.
+        if self.record != self._published and (self.controlled or self._published.ours):
             self._published = copy(self.record)
             self._on_update()
         if self._situation != self._told:
@@ -196,13 +206,18 @@ class Device(Generic[D]):
         failed = record.command is not None and record.command.failed
         return self.charge, record.traits, self.hold.until(timestamp()), self._lenient_until, failed
 
-    def _welcome_back(self, shown: Setting) -> None:
-        """What changed during a gap is nobody's doing: devices come back with defaults."""
-        record, now = self.record, timestamp()
+    def _welcome_back(self, state: State) -> None:
+        record, now, shown = self.record, timestamp(), self.driver.read(state)
         if self._running:
             _LOGGER.info("%s is available", self.entity_id)
         changed = self.driver.differences(record.seen, shown)
-        if changed:
+        if changed and self._was_set_unseen(state, shown):
+            self.hold.doubt(now)
+            self._yield_to_change(shown, Context())
+            if shown == OFF and self.driver.always_online:
+                hass, entity_id = self.driver.hass, self.entity_id
+                async_report_once(hass, "device_found_off", entity_id, entity=entity_id)
+        elif changed:
             record.echoes = echoes.after_absence(self.driver, now)
             record.ours = record.ours and (self.controlled or self.sender.is_met(shown))
             if record.turned_off and record.seen == OFF:
@@ -215,16 +230,29 @@ class Device(Generic[D]):
         record.seen = shown
         self._hand_back_if_owed()
 
+    def _was_set_unseen(self, state: State, shown: Setting) -> bool:
+        """Whether to take what changed during a gap for a person's doing.
+
+        If the device itself was gone, it may have come back with defaults, so only off counts.
+        """
+        if not self.controlled or state.attributes.get(ATTR_ASSUMED_STATE):
+            return False
+        if self.driver.is_default(shown) or self.sender.is_met(shown):
+            return False
+        we_were_gone = timestamp() < self._made_at + _START_UP
+        return (we_were_gone or shown == OFF) and not self._is_explained(shown, Context())
+
     def _observe(self, shown: Setting, context: Context) -> None:
         record, sender = self.record, self.sender
         changed = self.driver.differences(record.seen, shown)
-        if not changed or sender.is_met(shown):
+        passed = changed and self.hold.withdraw(timestamp(), self.driver, shown)
+        if passed or not changed or sender.is_met(shown):
             if shown.parts:
                 sender.review(shown)
         elif not self._is_explained(shown, context):
-            if "mode" in changed:
-                record.turned_off = False
-            self._yield_to_person(context, turned_off=shown == OFF)
+            if self.controlled and record.seen != OFF:  # whoever turns it on and off means off
+                self.hold.doubt(timestamp())
+            self._yield_to_change(shown, context)
         # A value that creeps within the tolerance is measured from where it started.
         if changed or shown.parts.keys() != record.seen.parts.keys():
             record.seen = shown
@@ -243,12 +271,18 @@ class Device(Generic[D]):
         elif echoes.is_echo(driver, shown, now):
             self.sender.review(shown)
         elif settling:
-            self.sender.review(shown, moved=driver.travels)
+            arrived = command is not None and command.due is None
+            self.sender.review(shown, moved=driver.travels or arrived)
         elif command and echoes.is_rounded(driver, shown, command, now):
             self.sender.accept(shown)
         else:
             return False
         return True
+
+    def _yield_to_change(self, shown: Setting, context: Context) -> None:
+        if "mode" in self.driver.differences(self.record.seen, shown):
+            self.record.turned_off = False
+        self._yield_to_person(context, turned_off=shown == OFF)
 
     def _yield_to_person(self, context: Context, *, turned_off: bool) -> None:
         record = self.record
@@ -278,7 +312,7 @@ class Device(Generic[D]):
         self.publish()
 
     def _was_stopped(self, command: Command) -> bool:
-        """A cover that set off and did not arrive met a hand or an obstacle: do not push on."""
+        """What moved and came to rest elsewhere met a hand or an obstacle: do not push on."""
         arrived = self.driver.is_near(self.record.seen, command.setting)
         return command.moved_at is not None and not arrived and not command.safety
 

@@ -4,7 +4,9 @@ A context cannot: it stays on an entity for five seconds, so a slow echo looks f
 hand looks like us. A report is ours if what we sent lately explains it.
 """
 
-from .drivers.base import Driver
+from homeassistant.core import State
+
+from .drivers.base import OFF, Driver
 from .state import Command, Echo, Setting
 
 _LATE_ARRIVAL = 10  # times a device's patience, for which an unanswered command may yet land
@@ -55,6 +57,15 @@ def is_echo(driver: Driver, shown: Setting, now: float) -> bool:
     )
 
 
+def is_proof(driver: Driver, before: State, state: State, command: Command, now: float) -> bool:
+    """Whether a report shows real obedience. A prompt one may be its integration's optimism."""
+    shown = driver.read(state)
+    news = shown != driver.read(before) or driver.activity(state) != driver.activity(before)
+    late = now > command.sent_at + _PROMPT_ANSWER
+    obeyed = late and news and not driver.travels and driver.shows(shown, command.setting)
+    return obeyed or driver.is_at_work(state, command)
+
+
 def is_settling(driver: Driver, shown: Setting, command: Command, now: float) -> bool:
     """Whether the device is on its way. Some claim at once to be there, and then set off."""
     if command.due is None:
@@ -66,7 +77,8 @@ def is_settling(driver: Driver, shown: Setting, command: Command, now: float) ->
 
 def is_rounded(driver: Driver, shown: Setting, command: Command, now: float) -> bool:
     """Whether a report is the device's own rounding of the command."""
-    answers = command.due is not None or now < command.sent_at + _PROMPT_ANSWER
+    seconds = driver.stale_seconds if shown == OFF else _PROMPT_ANSWER
+    answers = command.due is not None or now < command.sent_at + seconds
     moved = bool(driver.differences(shown, command.origin))
     return answers and moved and driver.is_near(shown, command.setting)
 

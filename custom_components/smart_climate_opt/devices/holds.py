@@ -1,7 +1,11 @@
 """For how long a device is a person's."""
 
-from .drivers.base import OFF
-from .state import Record
+from copy import copy
+
+from .drivers.base import OFF, Driver
+from .state import Record, Setting
+
+_PASSING_SECONDS = 6 * 60
 
 
 class Hold:
@@ -11,6 +15,7 @@ class Hold:
         self._record = record
         self.seconds = 0.0
         self._undo: tuple[str, float | None, bool] | None = None
+        self._before: tuple[float, Record] | None = None  # a doubt's end, and what preceded it
 
     def until(self, now: float) -> float | None:
         """When the timed hold ends, if there is one."""
@@ -47,5 +52,25 @@ class Hold:
         _, self._record.touched_at, self._record.turned_off = self._undo
         return True
 
+    def doubt(self, now: float) -> None:
+        """The change that follows may be a default, a stale report or a slip of the hand."""
+        if not self._before or now >= self._before[0]:
+            self._before = now + _PASSING_SECONDS, copy(self._record)
+
+    def withdraw(self, now: float, driver: Driver, shown: Setting) -> bool:
+        """Forget a doubted change if the device is soon back as it was, and say whether it is."""
+        if not self._before:
+            return False
+        (until, before), record = self._before, self._record
+        if now >= until or not driver.shows(shown, before.seen):
+            return False
+        record.touched_at, record.ours, self._before = before.touched_at, before.ours, None
+        record.turned_off = before.turned_off and (before.seen == OFF or before.ours)
+        return True
+
+    def end_doubt(self) -> None:
+        self._before = None
+
     def forget_change(self) -> None:
         self._record.touched_at, self._record.turned_off = None, False
+        self.end_doubt()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from statistics import fmean
 
+from homeassistant.components.climate.const import ATTR_CURRENT_TEMPERATURE
 from homeassistant.const import STATE_HOME
 from homeassistant.core import HomeAssistant, State
 
@@ -52,6 +53,12 @@ def present(state: State | None) -> bool | None:
     # A person in a smaller zone inside the home zone has that zone's name as the state.
     in_zones = state.attributes.get("in_zones") or ()
     return state.state == STATE_HOME or bool(flag(state)) or "zone.home" in in_zones
+
+
+def own_temperature(hass: HomeAssistant, thermostat: State) -> float | None:
+    """A thermostat's own reading. Exactly 0 is what one shows that has none."""
+    shown = thermostat.attributes.get(ATTR_CURRENT_TEMPERATURE) or None
+    return TEMPERATURE.convert(shown, hass.config.units.temperature_unit) or None
 
 
 def pv_power(hass: HomeAssistant, state: State | None) -> float | None:

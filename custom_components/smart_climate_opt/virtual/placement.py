@@ -1,24 +1,19 @@
 """Where sensors are, as far as Home Assistant's registries tell."""
 
-from homeassistant.components.climate.const import ATTR_CURRENT_TEMPERATURE
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import area_registry as ar
-from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 
 from ..const import DOMAIN
 from ..settings import RoomSettings
-from ..sources.readings import mean_of
-from ..sources.units import TEMPERATURE, is_live
+from ..sources.readings import mean_of, own_temperature
+from ..sources.units import is_live
 from .state import Placement
 
 
 def area_of(hass: HomeAssistant, entity_id: str | None) -> str | None:
     entry = er.async_get(hass).async_get(entity_id) if entity_id else None
-    if entry is None or entry.area_id or not entry.device_id:
-        return entry.area_id if entry else None
-    device = dr.async_get(hass).async_get(entry.device_id)
-    return device.area_id if device else None
+    return er.async_get_effective_area_id(hass, entry) if entry else None
 
 
 def device_of(hass: HomeAssistant, entity_id: str | None) -> str | None:
@@ -45,10 +40,6 @@ def has_left(hass: HomeAssistant, placement: Placement, room_area: str | None) -
 
 
 def thermometer(hass: HomeAssistant, settings: RoomSettings) -> float | None:
-    """The mean of the thermostats' own readings. Exactly 0 is what one shows that has none."""
-    unit = hass.config.units.temperature_unit
-    return mean_of(
-        TEMPERATURE.convert(state.attributes.get(ATTR_CURRENT_TEMPERATURE) or None, unit) or None
-        for state in map(hass.states.get, settings.thermostats)
-        if is_live(state)
-    )
+    """The mean of the thermostats' own readings."""
+    states = map(hass.states.get, settings.thermostats)
+    return mean_of(own_temperature(hass, state) for state in states if is_live(state))

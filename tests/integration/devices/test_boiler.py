@@ -80,3 +80,25 @@ async def test_turned_off_by_hand_it_runs_only_against_frost(rig, home, boiler):
     rig.room.resume()
     await home.advance()
     assert (boiler.is_on, home.notices) == (True, [])
+
+
+async def test_a_relay_that_a_power_cut_left_off_is_switched_on_again(rig, home, boiler):
+    await rig.wish(fuel=True)
+    await home.advance(minutes=30)
+    stored = rig.unload()
+    boiler.report(is_on=False)
+    await rig.load(stored=stored)
+    await rig.wish(fuel=True)
+    assert boiler.is_on
+
+
+async def test_a_valve_without_a_thermometer_does_not_call_for_heat_for_good(rig, home, boiler):
+    home.devices[-1].report(current_temperature=0)
+    await rig.wish("hall", temperature=23)
+    assert not rig.devices.heat_demand
+
+
+async def test_a_valve_that_is_off_but_still_says_heating_calls_for_no_heat(rig, home, boiler):
+    home.devices[-1].report(hvac_mode="off", hvac_action="heating")
+    await rig.wish("hall")
+    assert not rig.devices.heat_demand

@@ -193,3 +193,13 @@ async def test_a_hand_back_after_dark_pulls_in_awnings_and_leaves_blinds_shut(ri
     await rig.wish(blind=0)
     rig.room.set_control(Control.BLINDS, False)
     assert (blind.current_cover_position, awning.current_cover_position) == (0, 100)
+
+
+@pytest.mark.parametrize("attribute", ["entity_id", "group_entities"])
+async def test_a_call_to_a_lamp_deep_in_any_kind_of_group_holds_the_group(rig, home, attribute):
+    await home.add(Light("Bulb", is_on=True))
+    for group, member in (("light.inner", "light.bulb"), ("light.outer", "light.inner")):
+        home.hass.states.async_set(group, "on", {attribute: [member]})
+    await rig.load({"study": rig.settings(lights=("light.outer",))})
+    await home.call("light.turn_off", "light.bulb", transition=180)
+    assert rig.read().lamp.charge is Charge.PERSON

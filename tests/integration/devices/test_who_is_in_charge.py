@@ -146,16 +146,51 @@ async def test_an_off_that_the_device_ignored_does_not_hold_for_good(rig, home):
     assert (unit.hvac_mode, unit.target_temperature) == ("heat", 22)
 
 
-async def test_our_off_is_ours_even_if_the_store_missed_it(rig, home):
-    await rig.start(unit := split_unit())
-    await rig.wish(heat=21)
-    before_the_crash = rig.devices.state
+async def test_our_off_is_ours_even_if_it_lands_while_we_are_down(rig, home):
+    await rig.start(unit := split_unit(radio=Radio(delay=60)))
     await rig.wish(off=True)
-    rig.unload()
+    stored = rig.unload()
     await home.advance(hours=1)
-    await rig.load(stored=before_the_crash)
-    await rig.wish(heat=21)
-    assert unit.hvac_mode == "heat"
+    await rig.load(stored=stored)
+    assert (unit.hvac_mode, rig.sees(unit).charge, home.notices) == ("off", Charge.US, [])
+
+
+@pytest.mark.parametrize(
+    ("make", "default"),
+    [
+        (lambda: Light("Lamp"), {"is_on": True}),
+        (lambda: split_unit(assumed_state=True), {"hvac_mode": "off"}),
+    ],
+    ids=["a bulb after a power cut", "an infrared remote that has forgotten"],
+)
+async def test_a_default_after_downtime_is_nobodys_doing(rig, home, make, default):
+    await rig.start(device := make())
+    stored = rig.unload()
+    device.report(**default)
+    await rig.load(stored=stored)
+    assert [rig.room.hold_until(each) or rig.room.turned_off(each) for each in Control] == [0] * 3
+
+
+async def test_a_change_that_passes_leaves_the_hand_back_owed(rig, home):
+    await rig.start(valve := Thermostat("Valve"))
+    await rig.wish(heat=16)
+    await home.advance(minutes=10)
+    valve.report(target_temperature=30)
+    assert rig.sees(valve).charge is Charge.PERSON
+    await home.advance(minutes=2)
+    valve.report(target_temperature=16)
+    assert rig.sees(valve).charge is Charge.US
+    await rig.disable()
+    assert valve.target_temperature == 20
+
+
+async def test_whoever_turns_it_on_and_off_again_means_off(rig, home):
+    await rig.start(unit := split_unit())
+    await rig.wish(off=True)
+    await home.advance(minutes=10)
+    unit.report(hvac_mode="heat")
+    unit.report(hvac_mode="off")
+    assert rig.room.turned_off(Control.HEATING)
 
 
 @pytest.mark.parametrize(("by_hand", "charge"), [(False, Charge.US), (True, Charge.PERSON)])

@@ -1,11 +1,12 @@
 """Covers that settle, tilt, count backwards or know nothing, in a room that wants shade."""
 
+import math
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import pytest
 
-from simulation.devices import Cover, Radio, Weather
+from simulation.devices import Cover, Radio, Thermostat, Weather
 from tests.integration.support.single_room import STUDY, set_up_study, split_unit
 
 pytestmark = pytest.mark.real_home
@@ -76,6 +77,28 @@ async def test_an_inverted_awning_is_inverted_on_every_path(home, sky):
     assert awning.current_cover_position > 50
     await home.call("switch.turn_off", home.entity_id("blind_control", STUDY))
     assert awning.current_cover_position == 0
+
+
+async def test_an_inverted_blind_is_shut_for_the_night_and_read_the_right_way_round(home):
+    await home.advance_to(23)
+    blind = Cover("Blind", current_cover_position=100)
+    await set_up_study(home, Thermostat("Valve"), blind, inverted_covers=(blind.entity_id,))
+    await home.stay(hours=1)
+    await home.call("switch.turn_off", home.entity_id("blind_control", STUDY))
+    assert home.calls_to(blind) == []
+    await home.call("switch.turn_on", home.entity_id("blind_control", STUDY))
+    await home.advance_to(9)
+    assert blind.current_cover_position < 50
+
+
+async def test_a_blind_that_misses_its_commands_holds_no_other(home, sky):
+    deaf, other = Cover("Deaf", radio=Radio(lose=math.inf)), Cover("Other")
+    presence = home.set("binary_sensor.presence", True)
+    await set_up_study(home, split_unit(), sky, deaf, other, temperature=28, occupancy=(presence,))
+    await home.stay(minutes=45)
+    assert other.current_cover_position < 50
+    assert not is_held(home)
+    assert "device_not_responding" in home.notices
 
 
 async def test_slats_that_turn_by_themselves_start_no_hold(home, sky):

@@ -5,8 +5,15 @@ import logging
 import pytest
 from homeassistant.util import dt as dt_util
 
-from simulation.devices import Cover, Light, Thermostat
-from tests.integration.support.single_room import STUDY, THERMOMETER, heats_to, set_up_study
+from custom_components.smart_climate_opt.engine.smart_climate_engine.room.spec import Comfort
+from simulation.devices import Cover, Light, Radio, Thermostat
+from tests.integration.support.single_room import (
+    STUDY,
+    THERMOMETER,
+    heats_to,
+    set_up_study,
+    split_unit,
+)
 
 pytestmark = pytest.mark.real_home
 
@@ -29,6 +36,79 @@ async def test_a_turned_dial_stays_for_the_hold_time(home):
     await home.stay(minutes=2)
     assert valve.target_temperature < 25
     assert hold_end(home) is None
+
+
+@pytest.mark.parametrize("how", ["on a dashboard", "once it has answered", "once it has started"])
+async def test_a_thermostat_turned_straight_back_is_left_so(home, how):
+    radio = Radio(delay=30 * (how == "once it has answered"))
+    valve = Thermostat("Valve", target_temperature=16, hvac_action="idle", radio=radio)
+    await set_up_study(home, valve, temperature=18)
+    await home.advance(30)
+    assert heats_to(valve) >= 20
+    if how == "once it has started":
+        valve.report(hvac_action="heating")
+    if how == "on a dashboard":
+        user = await home.hass.auth.async_create_user("Owner")
+        await home.call("climate.set_temperature", valve.entity_id, user_id=user.id, temperature=16)
+    else:
+        valve.report(target_temperature=16)
+    await home.stay(hours=1)
+    assert (valve.target_temperature, len(home.calls)) == (16, 1)
+    assert home.state("status", STUDY).state == "manual_hold"
+
+
+@pytest.mark.parametrize("gone", ["Home Assistant", "the unit"])
+async def test_a_unit_turned_off_unseen_stays_off_and_the_user_is_told(home, gone):
+    await set_up_study(home, unit := split_unit(), temperature=18)
+    await home.stay(minutes=30)
+    home.calls.clear()
+    if gone == "the unit":
+        unit.report(available=False)
+        await home.stay(minutes=30)
+        unit.report(available=True, hvac_mode="off")
+    else:
+        await home.restart(meanwhile=lambda: unit.report(hvac_mode="off"))
+    await home.stay(hours=3)
+    assert home.calls == []
+    assert "device_found_off" in home.notices
+
+    await home.call("smart_climate_opt.resume")
+    await home.advance(5)
+    assert heats_to(unit) >= 20
+    assert "device_found_off" not in home.notices
+
+
+async def test_what_was_changed_while_home_assistant_was_down_is_held(home):
+    await set_up_study(home, valve := Thermostat("Valve"), blind := Cover("Blind"))
+    await home.stay(minutes=30)
+    home.calls.clear()
+
+    def by_hand():
+        valve.report(target_temperature=27)
+        blind.report(current_cover_position=42)
+
+    await home.restart(meanwhile=by_hand)
+    await home.stay(minutes=110)
+    assert home.calls == []
+    assert home.state("status", STUDY).attributes["held"] == ["heating", "blinds"]
+    await home.stay(minutes=15)
+    assert valve.target_temperature < 25
+
+
+async def test_defaults_shown_at_a_start_until_the_device_is_heard_leave_no_hold(home):
+    await set_up_study(home, valve := Thermostat("Valve"), temperature=18)
+    await home.stay(minutes=30)
+    real = valve.target_temperature
+    await home.restart(meanwhile=lambda: valve.report(hvac_mode="off", target_temperature=10))
+    for heard in ({"hvac_mode": "heat"}, {"target_temperature": real}):
+        await home.advance(40)
+        valve.report(**heard)
+    await home.advance(5)
+    assert (home.state("status", STUDY).state, hold_end(home), home.notices) == (
+        "heating",
+        None,
+        [],
+    )
 
 
 async def test_our_own_offset_is_not_adopted_as_the_wish(home):
@@ -106,11 +186,13 @@ async def test_an_offline_valve_is_left_alone_and_told_once_on_its_return(home, 
 
 async def test_the_window_setback_does_not_stick(home):
     window = home.set("binary_sensor.window", False)
-    await set_up_study(home, valve := Thermostat("Valve"), temperature=18, windows=(window,))
+    valve, warm = Thermostat("Valve"), Comfort(temperature_min=21.5)
+    await set_up_study(home, valve, temperature=18, windows=(window,), comfort=warm)
     for is_open in (True, False, True, False):
         home.set(window, is_open)
         await home.stay(minutes=16)
-        assert heats_to(valve) < 10 if is_open else heats_to(valve) >= 20
+        assert heats_to(valve) < 10 if is_open else 21.5 <= heats_to(valve) <= 25
+    assert home.state("comfort", STUDY).attributes["target_temp_low"] == 21.5
     assert hold_end(home) is None
 
 
@@ -131,3 +213,20 @@ async def test_a_lamp_that_is_fading_out_is_not_turned_on(home):
     home.set(presence, True)
     await home.advance(5)
     assert lamp.is_on
+
+
+@pytest.mark.parametrize("by_hand", [True, False], ids=["by hand", "fading in"])
+async def test_a_lamp_dimmed_as_soon_as_it_has_come_on_stays_dimmed(home, by_hand):
+    lux, presence = home.set("sensor.lux", 0, "illuminance"), "binary_sensor.presence"
+    home.set(presence, False)
+    await set_up_study(home, lamp := Light("Lamp"), occupancy=(presence,), illuminance=lux)
+    home.set(presence, True)
+    await home.advance(4)
+    sent = lamp.brightness
+    assert lamp.percent > 25
+    lamp.report(brightness=10)
+    await home.advance(2)
+    lamp.report(brightness=5 if by_hand else sent)
+    await home.advance(minutes=2)
+    assert len(home.calls) == 1
+    assert home.state("status", STUDY).attributes["held"] == ["lamps"] * by_hand

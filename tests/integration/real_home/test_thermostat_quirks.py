@@ -4,6 +4,7 @@ import math
 from itertools import pairwise
 
 import pytest
+from homeassistant.components.climate import ClimateEntityFeature
 from homeassistant.util.unit_system import METRIC_SYSTEM, US_CUSTOMARY_SYSTEM
 
 from custom_components.smart_climate_opt.engine.smart_climate_engine.room.spec import Comfort
@@ -18,10 +19,10 @@ from tests.integration.support.single_room import (
     STUDY,
     THERMOMETER,
     heats_to,
+    plan_of,
     set_up_study,
     split_unit,
 )
-from tests.integration.support.study import running
 
 pytestmark = pytest.mark.real_home
 WARM = Comfort(temperature_min=21)
@@ -58,16 +59,17 @@ async def test_a_home_in_fahrenheit_is_run_like_one_in_celsius(home):
     await home.advance(10)
     assert setpoints(home, unit)
     assert all(69 <= value <= 74 and value == round(value) for value in setpoints(home, unit))
-    assert running(home).reading.outdoor_temperature == pytest.approx(10)
     band = home.state("comfort", STUDY).attributes
     assert (band["target_temp_low"], band["target_temp_high"]) == (70, 73)
 
-    in_fahrenheit = running(home).decision.plan["temperature"]
+    in_fahrenheit = [(row["temperature"] - 32) / 1.8 for row in await plan_of(home)]
     home.hass.config.units = METRIC_SYSTEM
     unit.report()
     home.set(THERMOMETER, 19, "temperature")
     await home.call("smart_climate_opt.optimize")
-    assert running(home).decision.plan["temperature"] == pytest.approx(in_fahrenheit, abs=0.1)
+    plan = await plan_of(home)
+    assert [row["temperature"] for row in plan] == pytest.approx(in_fahrenheit, abs=0.1)
+    assert plan[0]["outdoor_temperature"] == pytest.approx(10)
 
 
 @pytest.mark.parametrize("step", [1, 0.5])
@@ -129,7 +131,7 @@ async def test_a_lost_command_is_repeated_a_few_times_and_then_reported(home):
     await home.call("climate.turn_off", home.entity_id("comfort", STUDY))
     home.calls.clear()
     await home.stay(hours=6)
-    assert 2 <= len(home.calls) <= 4
+    assert 3 <= len(home.calls) <= 4
     assert all(earlier < later for earlier, later in pairwise(gaps(home.calls)))
     assert "device_not_responding" in home.notices
     assert home.state("status", STUDY).attributes["hold_until"] is None
@@ -150,6 +152,57 @@ async def test_a_valve_that_a_person_turned_off_gets_no_setpoint(home):
     await home.stay(hours=24)
     assert (valve.hvac_mode, home.calls) == ("off", [])
     assert home.state("status", STUDY).attributes["turned_off"] == ["heating"]
+
+
+@pytest.mark.parametrize("after_seconds", [1, 90])
+async def test_a_valve_that_calls_its_frost_setting_off_heats_again_afterwards(home, after_seconds):
+    window = home.set("binary_sensor.window", False)
+    await set_up_study(home, valve := Thermostat("Valve"), temperature=18, windows=(window,))
+    await home.stay(minutes=20)
+    home.set(window, True)
+    await home.advance(2 + after_seconds)
+    assert valve.target_temperature == 7
+    valve.report(hvac_mode="off")
+    home.calls.clear()
+    await home.stay(minutes=30)
+    assert home.calls == []
+    home.set(window, False)
+    await home.advance(5)
+    assert heats_to(valve) >= 20
+
+
+async def test_a_unit_that_hides_its_setpoint_while_off_is_not_handed_back_off(home):
+    class Secretive(Thermostat):
+        def _write(self, **attributes):
+            on = attributes.get("hvac_mode", self.hvac_mode) != "off"
+            super()._write(supported_features=ClimateEntityFeature(on), **attributes)
+
+    unit = Secretive("Unit", hvac_modes=["off", "heat", "cool"], min_temp=16)
+    window = home.set("binary_sensor.window", False)
+    await set_up_study(home, unit, temperature=18, windows=(window,))
+    home.set(window, True)
+    await home.stay(minutes=20)
+    assert unit.hvac_mode == "off"
+    await home.call("switch.turn_off", home.entity_id("heating_control", STUDY))
+    assert heats_to(unit) == 20
+
+
+async def test_a_valve_with_only_auto_and_off_is_switched_on(home):
+    valve = Thermostat("Valve", hvac_modes=["off", "auto"], hvac_mode="off")
+    await set_up_study(home, valve, temperature=18)
+    assert valve.hvac_mode == "auto"
+    assert 20 <= valve.target_temperature <= 25
+
+
+async def test_a_valve_with_a_single_mode_is_never_told_a_mode(home):
+    valve = Thermostat("Valve", hvac_modes=["heat"], min_temp=10)
+    window = home.set("binary_sensor.window", True)
+    await set_up_study(home, valve, temperature=18, windows=(window,))
+    assert valve.target_temperature == 10
+    home.set(window, False)
+    await home.stay(minutes=20)
+    assert valve.target_temperature >= 20
+    assert {call.service for call in home.calls} == {"set_temperature"}
 
 
 async def test_a_thermostat_that_reads_warm_is_set_higher(home):

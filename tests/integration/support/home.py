@@ -53,7 +53,7 @@ class SimulatedHome(Installation):
         assert await self.hass.config_entries.async_reload(self.entry.entry_id)
         await self.advance()
 
-    async def restart(self, down_seconds=60):
+    async def restart(self, down_seconds=60, meanwhile=lambda: None):
         """The integration starts again from its stores, before any device or sensor is back."""
         assert await self.hass.config_entries.async_unload(self.entry.entry_id)
         present = [device for device in self.devices if device.available]
@@ -62,6 +62,7 @@ class SimulatedHome(Installation):
             device.report(available=False)
         for state in sensors:
             self.set(state.entity_id, None)
+        meanwhile()
         await self.advance(down_seconds)
 
         self.hass.set_state(CoreState.starting)

@@ -87,6 +87,14 @@ class Driver(ABC):
         """Whether the device may pass through this setting while it carries out the command."""
         return False
 
+    def is_default(self, shown: Setting) -> bool:
+        """Whether devices of this kind commonly come back from a power cut like this."""
+        return False
+
+    def activity(self, state: State) -> object:
+        """What the equipment says that it is doing, as opposed to how it is set."""
+        return None
+
     def is_at_work(self, state: State, command: Command) -> bool:
         """Whether the equipment itself, and not only its entity, shows that it has obeyed."""
         return False

@@ -12,8 +12,8 @@ from homeassistant.components.light.const import (
 )
 from homeassistant.const import SERVICE_TURN_OFF, SERVICE_TURN_ON, STATE_OFF, STATE_ON
 from homeassistant.core import State
-from homeassistant.helpers.group import get_entity_ids
 
+from ...sources.groups import members_of
 from ...sources.units import number
 from ..state import Command, Setting, Traits
 from .base import OFF, Call, Driver
@@ -35,7 +35,7 @@ class LampDriver(Driver):
 
     @property
     def members(self) -> list[str]:
-        return [self.entity_id, *get_entity_ids(self.hass, self.entity_id)]
+        return [self.entity_id, *members_of(self.hass, self.entity_id)]
 
     def setting_for(self, level: float) -> Setting:
         if level <= 0:
@@ -69,6 +69,9 @@ class LampDriver(Driver):
     def is_on_its_way(self, shown: Setting, command: Command) -> bool:
         """Lamps fade, wake at their last brightness, and come on one by one in a group."""
         return shown != OFF and (self.record.seen != OFF or command.setting != OFF)
+
+    def is_default(self, shown: Setting) -> bool:
+        return shown != OFF
 
     def is_set_by(self, service: str, data: Mapping[str, Any]) -> bool:
         """Automations that only tint a lit lamp can work beside us."""

@@ -17,6 +17,9 @@ class SwitchDriver(Driver):
     def calls(self, wanted: Setting, mode: str | None) -> list[Call]:
         return [Call(SERVICE_TURN_OFF if wanted == OFF else SERVICE_TURN_ON, {})]
 
+    def is_default(self, shown: Setting) -> bool:
+        return True
+
     def normal(self) -> Setting | None:
         """Only its owner knows whether the boiler is meant to rest on or off."""
         return self.record.found

@@ -29,11 +29,14 @@ from homeassistant.core import State
 from homeassistant.util.unit_conversion import TemperatureConverter, TemperatureDeltaConverter
 
 from ...engine.smart_climate_engine.room.reading import Mode, ThermostatState
-from ...sources.units import TEMPERATURE, number
+from ...sources.readings import own_temperature
+from ...sources.units import number
 from ..state import Command, Setting, Traits
-from .base import Call, Driver
+from .base import OFF, Call, Driver
 
 BOTH_WAYS = (HVACMode.HEAT_COOL, HVACMode.AUTO)
+SETPOINTS = ClimateEntityFeature.TARGET_TEMPERATURE | ClimateEntityFeature.TARGET_TEMPERATURE_RANGE
+_SHUT = 8.0  # °C; at a setpoint this low, many valves call themselves off
 _CELSIUS = UnitOfTemperature.CELSIUS
 _FIELDS = {"value": ATTR_TEMPERATURE, "low": ATTR_TARGET_TEMP_LOW, "high": ATTR_TARGET_TEMP_HIGH}
 _MODES: dict[str | None, Mode] = {HVACMode.HEAT: Mode.HEAT, HVACMode.COOL: Mode.COOL}
@@ -103,12 +106,14 @@ class ThermostatDriver(Driver):
         )
 
     def own_temperature(self, state: State) -> float | None:
-        return TEMPERATURE.convert(state.attributes.get(ATTR_CURRENT_TEMPERATURE), self._unit)
+        return own_temperature(self.hass, state)
 
     def plain(self, setting: Setting, state: State, offset: float) -> ThermostatState:
         """A setting in the engine's terms, with the thermometer's skew taken out."""
         reported = state.attributes.get(ATTR_HVAC_ACTION)
         action = _ACTIONS.get(reported, Mode.OFF) if reported else None
+        if action and state.state == HVACMode.OFF:
+            action = Mode.OFF  # some keep their last action, which would keep the boiler on
         mode = self.direction_of(setting)
         if setting.mode in BOTH_WAYS:
             mode = action or self._likely_direction(setting, state)
@@ -126,8 +131,12 @@ class ThermostatDriver(Driver):
         return _MODES.get(setting.mode, Mode.OFF)
 
     def read_traits(self, state: State) -> Traits:
+        """Some units admit to a setpoint only while they are in a mode that uses one."""
+        traits = super().read_traits(state)
+        known = 0 if state.state in (*_MODES, *BOTH_WAYS) else self.traits.features & SETPOINTS
         return replace(
-            super().read_traits(state),
+            traits,
+            features=traits.features | int(known),
             modes=tuple(map(str, state.attributes.get(ATTR_HVAC_MODES) or ())),
             minimum=number(state.attributes.get(ATTR_MIN_TEMP)),
             maximum=number(state.attributes.get(ATTR_MAX_TEMP)),
@@ -169,6 +178,8 @@ class ThermostatDriver(Driver):
 
     def is_near(self, shown: Setting, wanted: Setting) -> bool:
         """Devices round to a coarser step than they admit, or to their own unit."""
+        if shown == OFF and wanted.mode == HVACMode.HEAT and wanted.value is not None:
+            return self.to_celsius(wanted.value) <= _SHUT
         missed = self.differences(shown, wanted)
         return "mode" not in missed and all(
             self._rounds_to(getattr(wanted, name), getattr(shown, name)) for name in missed
@@ -178,6 +189,9 @@ class ThermostatDriver(Driver):
         """A new mode first comes with the setpoint that the device remembers for it."""
         turns = command.origin.mode != command.setting.mode
         return turns and command.due is not None and shown.mode == command.setting.mode
+
+    def activity(self, state: State) -> object:
+        return state.attributes.get(ATTR_HVAC_ACTION)
 
     def is_at_work(self, state: State, command: Command) -> bool:
         """So that whoever hears a unit start and turns it straight off is believed."""

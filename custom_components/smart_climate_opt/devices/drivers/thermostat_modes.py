@@ -8,7 +8,7 @@ from ...engine.smart_climate_engine.control.decision import ThermostatWish
 from ...engine.smart_climate_engine.room.reading import Mode
 from ..state import Setting
 from .base import OFF
-from .thermostat import BOTH_WAYS, ThermostatDriver
+from .thermostat import BOTH_WAYS, SETPOINTS, ThermostatDriver
 
 _RANGE_GAP = 2.0  # K; devices refuse a narrower range, or widen it themselves
 _HYSTERESIS = 1.0  # K past the setpoint at which we stop a device that would not stop itself
@@ -59,9 +59,7 @@ def setting_for(driver: ThermostatDriver, wish: ThermostatWish, now: Situation) 
 def normal_setting(driver: ThermostatDriver, direction: Mode, now: Situation) -> Setting | None:
     """What keeps the room at the near edge of its band, with nobody steering."""
     mode = _mode_from(driver, direction, now.present) if direction else None
-    if mode is None or not driver.traits.features & (
-        ClimateEntityFeature.TARGET_TEMPERATURE | ClimateEntityFeature.TARGET_TEMPERATURE_RANGE
-    ):
+    if mode is None or not driver.traits.features & SETPOINTS:
         return OFF if HVACMode.OFF in driver.traits.modes else None
     low, high = map(driver.setpoint_for, now.band)
     if driver.takes_range(mode):

@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from homeassistant.const import ATTR_DEVICE_CLASS, ATTR_ENTITY_ID, ATTR_GROUP_ENTITIES
+from homeassistant.const import ATTR_DEVICE_CLASS
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import entity_registry as er
 
 from ...const import DOMAIN
 from ...settings import RoomSettings
+from ..groups import members_of
 from ..units import TEMPERATURE, is_live
 
 _ROOM_TEMPERATURES = (5.0, 38.0)
@@ -43,15 +44,6 @@ class _Found:
     members: frozenset[str]  # of a group, with groups inside it opened
 
 
-def _members(hass: HomeAssistant, entity_id: str, above: frozenset[str]) -> frozenset[str]:
-    attributes = state.attributes if (state := hass.states.get(entity_id)) else {}
-    direct = attributes.get(ATTR_GROUP_ENTITIES) or attributes.get(ATTR_ENTITY_ID)
-    if entity_id in above or not isinstance(direct, list | tuple | set):
-        return frozenset()
-    inner = (_members(hass, member, above | {entity_id}) or {member} for member in direct)
-    return frozenset().union(*inner)
-
-
 def _describe(hass: HomeAssistant, entry: er.RegistryEntry, area: ar.AreaEntry) -> _Found:
     state = hass.states.get(entry.entity_id)
     stated = state.attributes.get(ATTR_DEVICE_CLASS) if state else None
@@ -65,7 +57,7 @@ def _describe(hass: HomeAssistant, entry: er.RegistryEntry, area: ar.AreaEntry) 
         area_id=er.async_get_effective_area_id(hass, entry),
         name=re.sub(rf"\b{re.escape(area.name.lower())}\b", "", words),
         listed=not entry.hidden and entry.entity_category is None,
-        members=_members(hass, entry.entity_id, frozenset()),
+        members=members_of(hass, entry.entity_id),
     )
 
 
