@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from .devices import Control
 from .engine.smart_climate_engine.arrays import Bools, Floats
 from .engine.smart_climate_engine.clock import DAY, between_hours, hour_of_day, local_seconds
 from .engine.smart_climate_engine.errors import InputError
@@ -37,6 +38,7 @@ class Band:
 @dataclass(frozen=True, kw_only=True)
 class Choices:
     comfort_off: bool = False
+    controls: frozenset[Control] = frozenset()  # a copy, for when the devices' store is damaged
     weights: Weights = field(default_factory=Weights)
     band: Band
     band_in_form: Band  # tells when the form has been given another one

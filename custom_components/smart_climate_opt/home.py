@@ -3,8 +3,8 @@
 import asyncio
 import logging
 import time
-from collections.abc import Coroutine
-from dataclasses import dataclass
+from collections.abc import Collection, Coroutine
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, TypeAlias
 
@@ -109,12 +109,14 @@ class Home(DataUpdateCoordinator[HomeFigures]):
     def bundle(self) -> Bundle | None:
         return self._training.bundle
 
-    async def async_load(self) -> None:
+    async def async_load(self, new_rooms: Collection[str]) -> None:
         """Make the rooms from what is stored. Nothing runs yet."""
         entry = self.config_entry
         for room_id, settings in self._room_settings.items():
             subentry = entry.subentries[room_id]
-            self.rooms[room_id] = Room(self.hass, entry, subentry, settings, self._shared)
+            self.rooms[room_id] = Room(
+                self.hass, entry, subentry, settings, self._shared, is_new=room_id in new_rooms
+            )
             await self.rooms[room_id].stored_log.async_load()
         await self._shared.announcer.async_load_texts()
         await self._training.async_load()
@@ -192,9 +194,10 @@ class Home(DataUpdateCoordinator[HomeFigures]):
 
     async def _async_update_data(self) -> HomeFigures:
         rooms = self.rooms.values()
+        price = self.sources.price_now(time.time())
         return HomeFigures(
-            price=self.sources.price_now(time.time()),
-            saved=sum(room.memory.savings.money for room in rooms),
+            price=price,
+            saved=None if price is None else sum(room.memory.savings.money for room in rooms),
             air=air_quality((room.spec, room.log) for room in rooms),
         )
 
@@ -228,3 +231,5 @@ class Home(DataUpdateCoordinator[HomeFigures]):
         stores.virtual.async_save(self.virtual.state, within=_RARELY)
         stores.usage.async_save(self.usage.state, within=_RARELY)
         stores.devices.async_save(self.devices.state, within=_RARELY)
+        # Home Assistant only logs a write that fails, and choices may not change for months.
+        stores.choices.async_save(replace(stores.choices.value), within=_RARELY)

@@ -103,7 +103,7 @@ class Inputs:
             device = dr.async_get(self._hass).async_get(room.device_id)
             if device and device.disabled_by is dr.DeviceEntryDisabler.USER:
                 for control in Control:
-                    room.devices.set_control(control, False)
+                    room.async_set_control(control, False)
 
         self._entry.async_on_unload(
             async_track_device_registry_updated_event(self._hass, room.device_id, check)

@@ -6,6 +6,7 @@ import time
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+import numpy as np
 from homeassistant.config_entries import ConfigEntry, ConfigSubentry
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.update_coordinator import DataUpdateCoordinator, UpdateFailed
@@ -62,6 +63,8 @@ class Room(DataUpdateCoordinator[Decision | None]):
         subentry: ConfigSubentry,
         settings: RoomSettings,
         shared: Shared,
+        *,
+        is_new: bool,
     ) -> None:
         super().__init__(hass, _LOGGER, config_entry=entry, name=subentry.title)
         self.id, self.settings, self._shared = subentry.subentry_id, settings, shared
@@ -73,8 +76,12 @@ class Room(DataUpdateCoordinator[Decision | None]):
 
         stores = shared.stores
         stored = stores.choices.value.rooms.get(self.id)
-        self.choices = Choices.for_form(settings.comfort, stored)
-        if self.choices is not stored:
+        choices = Choices.for_form(settings.comfort, stored)
+        if self.id not in stores.devices.value.rooms and (stored or not is_new):
+            # Its record is lost, and the settings might switch on what the user has switched off.
+            self.devices.record.controls = choices.controls
+        self.choices = replace(choices, controls=self.devices.record.controls)
+        if self.choices != stored:
             self._async_store_choices()
         self.model = stores.models.value.rooms.get(self.id) or RoomModel()
         self.memory = stores.memory.value.rooms.get(self.id) or Memory()
@@ -164,6 +171,12 @@ class Room(DataUpdateCoordinator[Decision | None]):
         self.async_decide_soon()
 
     @callback
+    def async_set_control(self, control: Control, on: bool) -> None:
+        self.devices.set_control(control, on)
+        self.choices = replace(self.choices, controls=self.devices.record.controls)
+        self._async_store_choices()
+
+    @callback
     def async_choose_band(self, band: Band) -> None:
         comfort, time_zone = self.settings.comfort, self.spec.place.time_zone
         self.async_choose(self.choices.with_band(band, comfort, time.time(), time_zone))
@@ -227,6 +240,9 @@ class Room(DataUpdateCoordinator[Decision | None]):
         reading = await self.async_read()
         self.outlook = outlook = self.sources.outlook(reading.time)
         decision, memory = await self._async_run_engine(reading, outlook)
+        if reading.import_price is None:  # the flat stand-in is no price to show to anyone
+            unknown = {"import_price": np.full(len(decision.plan), np.nan)}
+            decision = replace(decision, plan=decision.plan.with_columns(unknown))
         self.sources.report(reading, decision.plan)
         self.devices.apply(decision, reading, spec.comfort)
         about = {"room": self.name, "room_id": self.id, "device_id": self.device_id}
@@ -237,7 +253,8 @@ class Room(DataUpdateCoordinator[Decision | None]):
         return decision
 
     async def _async_run_engine(self, reading: Reading, outlook: Table) -> tuple[Decision, Memory]:
-        spec, log, run = self.spec, self.log, self.hass.async_add_executor_job
+        log, run = self.log, self.hass.async_add_executor_job
+        spec = _without_fuel_prices(self.spec) if reading.import_price is None else self.spec
         may_prompt = self._shared.announcer.may_prompt(reading.time)
 
         def decide(
@@ -272,3 +289,8 @@ class Room(DataUpdateCoordinator[Decision | None]):
         store.async_save(
             StoredMemory(rooms, self._shared.announcer.prompts), within=30 if pressing else HOUR
         )
+
+
+def _without_fuel_prices(spec: RoomSpec) -> RoomSpec:
+    """Real money cannot be compared with a stand-in, so fuel gets its typical share of that."""
+    return replace(spec, sources=tuple(replace(each, fuel_price=None) for each in spec.sources))

@@ -60,5 +60,5 @@ class ControlSwitch(RoomControl, SwitchEntity):
         self._set(False)
 
     def _set(self, on: bool) -> None:
-        self.coordinator.devices.set_control(self.entity_description.control, on)
+        self.coordinator.async_set_control(self.entity_description.control, on)
         self.async_write_ha_state()

@@ -16,6 +16,8 @@ from pytest_homeassistant_custom_component.common import async_capture_events
 
 import custom_components.smart_climate_opt as integration
 from simulation.devices import Light
+from tests.integration.support.bundles import bundle, smallest_policy
+from tests.integration.support.dialogs import Dialog
 from tests.integration.support.study import add_room, past_log, running, set_up_study, winter
 
 pytestmark = pytest.mark.real_home
@@ -40,7 +42,7 @@ async def test_a_pause_for_the_window_outlasts_a_restart_and_then_ends(home, ope
     home.set("binary_sensor.study_window", False)
     await home.advance(minutes=3)
     assert valve.hvac_mode == "heat"
-    assert valve.target_temperature > 18
+    assert 20 <= valve.target_temperature <= 25
     assert home.state("comfort", "Study").attributes["target_temp_low"] == 20
 
 
@@ -78,7 +80,7 @@ async def test_control_follows_renames_and_keeps_what_it_knew(home):
     assert home.notices == []
 
 
-async def test_a_deleted_entity_is_reported_and_the_room_carries_on(home):
+async def test_a_deleted_entity_is_reported_and_the_room_and_its_form_carry_on(home):
     await home.add(lamp := Light("Lamp"))
     valve = await set_up_study(home, lights=(lamp.entity_id,), control_lamps=True)
 
@@ -90,10 +92,17 @@ async def test_a_deleted_entity_is_reported_and_the_room_carries_on(home):
     await home.advance(minutes=5)
     assert valve.target_temperature < 10
 
+    for lights, notices in ((["light.lamp"], ["entity_missing"]), ([], [])):
+        dialog = await Dialog.for_room(home.hass, home.entry, "study")
+        assert dialog.values["devices"]["lights"] == ["light.lamp"]
+        saved = await dialog.submit(devices={"lights": lights})
+        await home.advance(minutes=50)
+        assert (saved["reason"], home.notices) == ("reconfigure_successful", notices)
+
 
 async def test_no_file_import_or_model_work_happens_in_the_event_loop(home):
     await set_up_study(home)
-    heavy = {"fit_room", "decide", "log_of", "write", "decode"}
+    heavy = {"fit_room", "decide", "log_of", "write", "decode", "_with_arrays"}
     in_loop, elsewhere = set(), set()
 
     def watcher(found):
@@ -107,10 +116,12 @@ async def test_no_file_import_or_model_work_happens_in_the_event_loop(home):
 
         return note
 
+    trained = bundle(smallest_policy())
     history, before = past_log(home, days=0.25), sys.getprofile()
     threading.setprofile_all_threads(watcher(elsewhere))
     sys.setprofile(watcher(in_loop))
     try:
+        await home.entry.runtime_data.async_install_bundle(trained)
         await home.reload()
         await running(home).async_add_history(history)
         await home.advance(minutes=15)
@@ -119,7 +130,7 @@ async def test_no_file_import_or_model_work_happens_in_the_event_loop(home):
         threading.setprofile_all_threads(before)
 
     assert in_loop == set()
-    assert elsewhere >= {"file access", "fit_room", "decide", "log_of", "write", "decode"}
+    assert elsewhere >= heavy | {"file access"}
 
 
 def test_numpy_loads_none_of_its_parts_in_the_event_loop(tmp_path):

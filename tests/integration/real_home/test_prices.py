@@ -11,11 +11,16 @@ from custom_components.smart_climate_opt.engine.smart_climate_engine.room.spec i
     Comfort,
     Preference,
 )
-from custom_components.smart_climate_opt.settings import HomeSettings, PriceSettings, RoomSettings
+from custom_components.smart_climate_opt.settings import (
+    HomeSettings,
+    PriceSettings,
+    RoomSettings,
+    SourceSettings,
+)
 from simulation.devices import Thermostat
 from tests.integration.support.cloud import Cloud
 from tests.integration.support.heated_room import HeatedRoom, live
-from tests.integration.support.single_room import plan_of, set_up_study
+from tests.integration.support.single_room import heats_to, plan_of, set_up_study
 from tests.integration.support.sources import local, price_at, provider_entry, register, slots
 
 pytestmark = pytest.mark.real_home
@@ -162,3 +167,25 @@ async def test_a_missing_tomorrow_is_estimated_and_marked_until_it_comes(home, t
     assert {(r["import_price"], r["price_estimated"]) for r in (await plan_of(home))[56:]} == {
         (0.77, 0)
     }
+
+
+async def test_without_any_price_no_money_is_made_up_and_fuel_is_not_shunned(home):
+    valve, heater = Thermostat("Valve", target_temperature=10), Thermostat("Heater")
+    sources = {valve.entity_id: SourceSettings(fuel_price=12)}  # yen, against a stand-in of 0.25
+    price = PriceSettings(entity=home.set(SENSOR, None))
+    await set_up_study(home, valve, heater, temperature=20, price=price, sources=sources)
+    await home.stay(hours=1)
+
+    assert heats_to(valve) >= 20 > heats_to(heater)
+    assert {row["import_price"] for row in await plan_of(home)} == {None}
+    assert {home.state(key).state for key in ("price_now", "estimated_savings")} == {"unavailable"}
+
+
+async def test_a_provider_that_is_removed_and_added_again_is_found(home, monkeypatch):
+    cloud = Cloud(home.hass, monkeypatch)
+    await set_up(home, entity=await cloud.nord_pool())
+    await home.hass.config_entries.async_remove(cloud.entry.entry_id)
+    await cloud.nord_pool()
+    await home.advance_to(14, 1)
+
+    assert not any(row["price_estimated"] for row in await plan_of(home))

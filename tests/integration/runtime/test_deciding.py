@@ -35,7 +35,7 @@ def readings():
 async def test_a_cold_room_is_heated_on_its_first_day(home):
     valve = await set_up_study(home)
 
-    assert valve.target_temperature > 18
+    assert valve.target_temperature >= 20
     assert home.state("status", "Study").state == "heating"
     assert home.notices == []
 

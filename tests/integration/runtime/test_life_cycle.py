@@ -103,7 +103,7 @@ async def test_a_new_room_runs_at_once_in_its_area(home):
     )
     await home.advance(10)
 
-    assert valve.target_temperature > 18
+    assert valve.target_temperature >= 20
     assert home.entity_id("comfort", "Den") == "climate.den_comfort"
     assert dr.async_get(home.hass).async_get(running(home, "den").device_id).area_id == area.id
 
@@ -164,7 +164,7 @@ async def test_unreadable_settings_stop_only_their_room(home):
     await home.advance(10)
 
     assert home.notices == ["invalid_room"]
-    assert valve.target_temperature > 18
+    assert valve.target_temperature >= 20
 
 
 async def test_unreadable_home_settings_are_named(home):

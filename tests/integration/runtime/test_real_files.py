@@ -61,6 +61,6 @@ async def test_damaged_stores_are_kept_and_reported_and_the_room_runs(tmp_path, 
     async with home_in(tmp_path, clock) as home:
         valve = await set_up_study(home)
 
-        assert valve.target_temperature > 18
+        assert valve.target_temperature >= 20
         assert len(ir.async_get(home.hass).issues) == 2
     assert [path.read_bytes() for path in storage.glob("smart_climate_opt.*.*")] == [damaged] * 2

@@ -7,6 +7,9 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
+from homeassistant.helpers import issue_registry as ir
+from homeassistant.helpers.storage import Store
+from homeassistant.util.file import WriteError
 from pytest_homeassistant_custom_component.common import MockConfigEntry
 from pytest_homeassistant_custom_component.components.recorder.common import (
     async_wait_recording_done,
@@ -83,7 +86,7 @@ async def test_a_damaged_log_is_kept_and_the_room_runs(home, damage, rows_left):
 
     valve = await set_up_study(home)
 
-    assert valve.target_temperature > 18
+    assert valve.target_temperature >= 20
     assert home.notices == ["damaged_file"]
     assert [path.read_bytes() for path in log_path(home).parent.glob("*damaged*")] == [damaged]
     assert np.isfinite((await opened(home)).recent["temperature"]).sum() == rows_left
@@ -101,9 +104,70 @@ async def test_a_damaged_store_is_kept_and_the_room_runs(home, hass_storage, nam
 
     valve = await set_up_study(home)
 
-    assert valve.target_temperature > 18
+    assert valve.target_temperature >= 20
     assert home.notices == ["damaged_file"]
     assert [kept.read_text() for kept in path.parent.glob(f"{key}.damaged*")] == ["as it was"]
+
+
+@pytest.mark.parametrize(
+    ("lost", "switches"),
+    [(["devices"], "off on"), (["choices"], "off on"), (["devices", "choices"], "off off")],
+)
+async def test_a_lost_store_never_switches_control_on(home, hass_storage, lost, switches):
+    await home.add(lamp := Light("Lamp"))
+    await set_up_study(home, lights=(lamp.entity_id,))
+    await home.call("switch.turn_off", "switch.study_heating_control")
+    await home.call("switch.turn_on", "switch.study_lamp_control")
+    home.calls.clear()
+
+    def damage():
+        for name in lost:
+            hass_storage[f"smart_climate_opt.{name}"]["data"] = "nonsense"
+
+    await home.restart(meanwhile=damage)
+
+    shown = [home.state(f"{kind}_control", "Study").state for kind in ("heating", "lamp")]
+    assert (shown, home.calls) == (switches.split(), [])
+    assert home.notices == ["damaged_file"] * len(lost)
+
+
+async def test_a_choice_that_could_not_be_written_is_written_later(home, hass_storage):
+    await set_up_study(home)
+    with patch.object(Store, "_async_write_data", side_effect=WriteError):
+        await home.call("climate.set_temperature", "climate.study_comfort", temperature=22)
+        await home.advance(minutes=1)
+
+    await home.restart()
+
+    assert home.state("comfort", "Study").attributes["target_temp_low"] == 22
+
+
+async def test_quiet_decisions_and_watched_devices_cost_no_writes(home):
+    await home.add(lamp := Light("Lamp", is_on=True))
+    await set_up_study(home, temperature=23, lights=(lamp.entity_id,))
+    await home.stay(hours=1)
+    write = Store._async_write_data  # the harness's mock
+    write.reset_mock()
+
+    for minute in range(0, 180, 3):
+        lamp.report(brightness=20 + minute)
+        await home.stay(minutes=3)
+
+    written = [call.args[0].key for call in write.call_args_list]
+    assert "smart_climate_opt.devices" not in written
+    assert 0 < len(written) <= 2 * 3  # an hour's memory, and a young room's model
+
+
+async def test_a_damaged_file_that_cannot_be_moved_is_still_reported(home, hass_storage):
+    key = "smart_climate_opt.models"
+    hass_storage[key] = {"version": 1, "key": key, "data": "nonsense"}
+
+    with patch.object(Path, "rename", side_effect=PermissionError):
+        valve = await set_up_study(home)
+
+    (notice,) = ir.async_get(home.hass).issues.values()
+    assert notice.translation_placeholders["kept"].endswith(key)
+    assert valve.target_temperature >= 20
 
 
 async def test_a_full_disk_is_reported_and_the_rows_are_written_later(home, caplog):
@@ -205,7 +269,7 @@ async def test_what_an_earlier_release_stored_still_opens(home, hass_storage, sa
     room = running(home)
     assert home.notices == []
     assert (room.band.low, room.spec.weights.cost, room.model.days) == (21.5, 2, 0.25)
-    assert home.state("status", "Study").attributes["held"] == ["lamps"]
+    assert home.state("status", "Study").attributes["held"][-1] == "lamps"
     assert (len(room.log), room.log["temperature"][-1]) == (28, 18)
 
 

@@ -10,7 +10,7 @@ from pynordpool import NordPoolError
 from custom_components.smart_climate_opt.settings import PriceSettings
 from custom_components.smart_climate_opt.sources.prices import price_problem
 from tests.integration.support.cloud import FEES
-from tests.integration.support.sources import local, now, price_at
+from tests.integration.support.sources import local, now, price_at, register
 
 AFTERNOON = datetime(2027, 1, 12, 14, 1, tzinfo=ZoneInfo("Europe/Berlin"))
 
@@ -122,3 +122,11 @@ async def test_a_provider_that_loads_late_is_asked_at_once(home, sources, cloud)
     await home.advance(10)
 
     assert sources.home.price_now(now()) == pytest.approx(price_at(local(10)))
+
+
+async def test_nord_pools_sensors_for_a_block_of_hours_name_their_area_too(home, sources, cloud):
+    await cloud.nord_pool(areas=("SE4", "SE3"))
+    block = register(home.hass, cloud.entry, "off_peak_1-SE3-block_average", "sensor.off_peak")
+    await sources.start_with_price(home.set(block, 9, unit_of_measurement="SEK/kWh"))
+
+    assert sources.price(local(12)) == pytest.approx(price_at(local(12)))

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
+from homeassistant.helpers import entity_registry as er
 
 from custom_components.smart_climate_opt.settings import PriceSettings
 from custom_components.smart_climate_opt.sources.prices import price_problem
@@ -109,6 +110,18 @@ async def test_an_export_meter_keeps_its_own_rates(home, sources):
     await sources.start_with_price("event.octopus_energy_electricity_s1_100_export_next_day_rates")
 
     assert sources.price(local(12)) == pytest.approx(0.11)
+
+
+async def test_an_export_meter_without_its_lists_does_not_earn_the_import_rates(home, sources):
+    octopus(home)
+    registry, meter = er.async_get(home.hass), "octopus_energy_electricity_S1_100_export"
+    for day in ("current", "next"):
+        registry.async_remove(f"event.{meter.lower()}_{day}_day_rates")
+    (entry,) = home.hass.config_entries.async_entries("octopus_energy")
+    sensor = register(home.hass, entry, f"{meter}_current_rate", "sensor.export")
+    await sources.start_with_price(home.set(sensor, 0.05, unit_of_measurement="GBP/kWh"))
+
+    assert sources.price(local(10)) == 0.05
 
 
 async def test_a_providers_prediction_is_used_and_marked(home, sources):

@@ -1,5 +1,6 @@
 """The core integrations that give their prices only through an action."""
 
+import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
@@ -15,6 +16,7 @@ from ..polling import async_ask
 from .rows import Row, parse_rows
 
 MARKET_ZONE = ZoneInfo("Europe/Amsterdam")  # all four trade by Central European days
+NORD_POOL_AREA = re.compile(r"(?:^|-)([A-Z]+\d?)-")  # in a core sensor's unique id
 _PUBLISHED_FROM = time(12, 50)
 _RETRY_SECONDS = 25 * 60
 
@@ -39,7 +41,7 @@ def _midnight(day: date) -> datetime:
 
 
 async def _nord_pool(request: Request, day: date) -> list[Any]:
-    area = request.sensor.unique_id.partition("-")[0]
+    area = NORD_POOL_AREA.findall(request.sensor.unique_id)[0]
     answer = await async_ask(
         request.hass,
         "nordpool.get_prices_for_date",

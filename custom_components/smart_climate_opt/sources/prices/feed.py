@@ -65,14 +65,10 @@ class PriceFeed:
         self._history_read = False
         self._cached: Table | None = None
         self._usual: float | None = None
-        self._origin = origin_of(hass, settings.entity) if settings.entity else Origin()
-        self._fetcher = None
-        if self._origin.provider:
-            sensor = er.async_get(hass).entities[settings.entity or ""]
-            # With a surcharge, the user is adding the supplier's fees to the market price.
-            all_in = not export and not settings.surcharge
-            request = Request(hass=hass, sensor=sensor, export=export, all_in=all_in)
-            self._fetcher = DayFetcher(self._origin.provider, request)
+        self._export, self._origin = export, Origin()
+        self._fetcher: DayFetcher | None = None
+        self._provider_entry: str | None = None
+        self._find_origin()
 
     @property
     def memory(self) -> PriceMemory:
@@ -100,6 +96,7 @@ class PriceFeed:
 
     async def async_fetch(self) -> None:
         """Ask the provider for the days that are due."""
+        self._find_origin()
         if self._fetcher and self._origin.provider:
             now = now_seconds()
             for day in self._fetcher.due(now):
@@ -134,6 +131,22 @@ class PriceFeed:
                 prices = self.prices(now, 7 * STEPS_PER_DAY)
             self._usual = None if np.isnan(prices).all() else usual_price(prices)
         return self._usual
+
+    def _find_origin(self) -> None:
+        """Looked up again and again: people remove a provider and add it anew, or set its VAT."""
+        if self.entity_id is None:
+            return
+        origin = origin_of(self._hass, self.entity_id)
+        sensor = er.async_get(self._hass).async_get(self.entity_id)
+        entry_id = sensor.config_entry_id if sensor else None
+        if (origin, entry_id) == (self._origin, self._provider_entry):
+            return
+        self._origin, self._provider_entry, self._fetcher, self._seen = origin, entry_id, None, {}
+        if origin.provider and sensor:
+            # With a surcharge, the user is adding the supplier's fees to the market price.
+            all_in = not self._export and not self._settings.surcharge
+            request = Request(hass=self._hass, sensor=sensor, export=self._export, all_in=all_in)
+            self._fetcher = DayFetcher(origin.provider, request)
 
     def _prices(self, start: int, rows: int) -> Floats:
         zone, margin = self._hass.config.time_zone, STEPS_PER_HOUR  # whole hours at both ends

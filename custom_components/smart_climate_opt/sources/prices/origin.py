@@ -9,11 +9,10 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import entity_registry as er
 
 from ...settings import PriceSettings
-from .actions import PROVIDERS, Provider
+from .actions import NORD_POOL_AREA, PROVIDERS, Provider
 from .money import STATED_SCALES, scale_of
 from .rows import lists_of, price_of
 
-_CORE_NORD_POOL = re.compile(r"[A-Z0-9]+-")
 _VAT_RATE = re.compile(r"_0\d*[1-9]\d*$")
 _OCTOPUS_RATES = re.compile(r"(.*)_(?:previous|current|next)_day_rates")
 _AMBER_CHANNELS = ("feed_in", "controlled_load")
@@ -53,7 +52,7 @@ def _letters(text: str) -> str:
 
 def _nord_pool(choice: _Choice) -> Origin:
     unique_id = choice.sensor.unique_id
-    if _CORE_NORD_POOL.match(unique_id):
+    if NORD_POOL_AREA.search(unique_id):
         return _through_action(choice)
     # The custom integration of the same name ends its unique id with its rate of VAT.
     return choice.itself(has_vat=bool(_VAT_RATE.search(unique_id)))
@@ -65,14 +64,16 @@ def _through_action(choice: _Choice) -> Origin:
 
 
 def _octopus(choice: _Choice) -> Origin:
+    chosen = choice.sensor.unique_id
     meters: dict[str, list[str]] = {}
     for unique_id, entity_id in choice.siblings.items():
         if match := _OCTOPUS_RATES.fullmatch(unique_id):
             meters.setdefault(match[1], []).append(entity_id)
-    own = [meter for meter in meters if choice.sensor.unique_id.startswith(f"{meter}_")]
+    # An export meter's ids begin like those of the import meter.
+    own = [meter for meter in meters if re.match(f"{re.escape(meter)}_(?!export_)", chosen)]
     if not own:
         return choice.itself(has_vat=True)
-    return Origin(lists=tuple(meters[max(own, key=len)]), has_vat=True)
+    return Origin(lists=tuple(meters[own[0]]), has_vat=True)
 
 
 def _amber(choice: _Choice) -> Origin:
@@ -113,7 +114,8 @@ def origin_of(hass: HomeAssistant, entity_id: str) -> Origin:
     entry = hass.config_entries.async_get_entry(sensor.config_entry_id or "")
     siblings = er.async_entries_for_config_entry(registry, entry.entry_id) if entry else [sensor]
     by_unique_id = {other.unique_id: other.entity_id for other in siblings if not other.disabled}
-    return ORIGINS[sensor.platform](_Choice(sensor, entry.options if entry else {}, by_unique_id))
+    options = {**entry.data, **entry.options} if entry else {}
+    return ORIGINS[sensor.platform](_Choice(sensor, options, by_unique_id))
 
 
 @callback
