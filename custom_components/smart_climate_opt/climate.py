@@ -42,7 +42,7 @@ async def async_setup_entry(
 
 class ComfortBand(RoomControl, ClimateEntity):
     _attr_hvac_modes = [HVACMode.HEAT_COOL, HVACMode.OFF]  # noqa: RUF012
-    _attr_temperature_unit = UnitOfTemperature.CELSIUS
+    _attr_native_temperature_unit = UnitOfTemperature.CELSIUS
     _attr_min_temp = 5
     _attr_max_temp = 35
     # A single temperature is accepted too, as that is what voice and area calls bring.
@@ -65,17 +65,23 @@ class ComfortBand(RoomControl, ClimateEntity):
         return None if action is None else _ACTIONS[action]
 
     @property
-    def current_temperature(self) -> float | None:
+    def native_current_temperature(self) -> float | None:
         reading = self.coordinator.reading
         return reading.temperature if reading else None
 
     @property
-    def target_temperature_low(self) -> float:
+    def native_target_temperature_low(self) -> float:
         return self.coordinator.band.low
 
     @property
-    def target_temperature_high(self) -> float:
+    def native_target_temperature_high(self) -> float:
         return self.coordinator.band.high
+
+    # Home Assistant 2026.10 knows only these names. Later releases prefer those above.
+    _attr_temperature_unit = _attr_native_temperature_unit
+    current_temperature = native_current_temperature
+    target_temperature_low = native_target_temperature_low
+    target_temperature_high = native_target_temperature_high
 
     async def async_set_hvac_mode(self, hvac_mode: HVACMode) -> None:
         room = self.coordinator
@@ -89,6 +95,6 @@ class ComfortBand(RoomControl, ClimateEntity):
             cooling = kwargs.get(ATTR_HVAC_MODE, HVACMode.COOL if room.cooling else None)
             band = room.band.with_target(kwargs[ATTR_TEMPERATURE], cooling=cooling == HVACMode.COOL)
         refuse_nan(band.low, band.high)
-        room.async_choose_band(band)
+        room.async_choose_band(Band(max(band.low, self.min_temp), min(band.high, self.max_temp)))
         if ATTR_HVAC_MODE in kwargs:
             await self.async_set_hvac_mode(kwargs[ATTR_HVAC_MODE])

@@ -191,3 +191,11 @@ async def test_diagnostics_tell_the_state_but_not_who_or_where(home):
     assert report["rooms"][0]["reading"]["temperature"] == 18
     assert report["rooms"][0]["reading"]["anyone_home"] == "**REDACTED**"
     assert report["rooms"][0]["policy"] == {"proposals_made": 0, "proposals_kept": 0}
+
+
+async def test_a_single_temperature_pushes_no_edge_out_of_the_entitys_range(home):
+    await set_up_study(home)
+    await home.call("climate.set_temperature", "climate.study_comfort", temperature=34)
+
+    shown = home.state("comfort", "Study").attributes
+    assert (shown["target_temp_low"], shown["target_temp_high"]) == (34, shown["max_temp"])
