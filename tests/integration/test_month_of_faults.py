@@ -7,8 +7,10 @@ import logging
 import os
 from collections import Counter, defaultdict
 
+from homeassistant.helpers import issue_registry as ir
 from homeassistant.util import dt as dt_util
 
+from custom_components.smart_climate_opt.const import DOMAIN
 from custom_components.smart_climate_opt.engine.smart_climate_engine.room.spec import Place
 from custom_components.smart_climate_opt.engine.smart_climate_engine.sun import sun_position
 from tests.integration.support.faulty_home import (
@@ -44,7 +46,10 @@ def ours(world, name):
     """Nothing outranks the plan for this device."""
     hands = (f"{name} touched", f"{name} turned off")
     settled = sound(world, name) and controlled(world, name, HOUR)
-    return settled and world.free_of(*hands, seconds=HOLD + HOUR)
+    # A command that was given up is reported, and not repeated until the wish changes.
+    notice = f"device_not_responding_{world.devices[name].entity_id}"
+    given_up = ir.async_get(world.home.hass).async_get_issue(DOMAIN, notice)
+    return settled and not given_up and world.free_of(*hands, seconds=HOLD + HOUR)
 
 
 def measured(world):
@@ -87,7 +92,7 @@ def a_persons_change_is_left_alone(world, name, calls):
     since = world.now - world.began.get(f"{name} touched", -HOLD)
     if since > HOLD - STEP or safety_applies(world, name):
         return None
-    # A change while we were away or not in charge cannot be told from an old state.
+    # A change while it was away or we were not in charge cannot be told from a default.
     seen = sound(world, name, since + HOUR) and controlled(world, name, since + STEP)
     return not calls if seen else None
 
@@ -96,8 +101,9 @@ def a_device_turned_off_stays_off(world, name, calls):
     since = world.lasting(f"{name} turned off")
     if since is None or safety_applies(world, name) or world.now - world.last_frost < since + STEP:
         return None
-    seen = sound(world, name, since + HOUR) and controlled(world, name, since + STEP)
-    return not calls if seen else None
+    # Turned off while it is offline counts too, but not while a command may be under way.
+    obeying = world.free_of(f"{name} deaf", f"{name} late", seconds=since + HOUR)
+    return not calls if obeying and controlled(world, name, since + STEP) else None
 
 
 def an_open_window_pauses(world, name, calls):

@@ -132,8 +132,12 @@ async def test_a_lost_store_never_switches_control_on(home, hass_storage, lost, 
 
 
 async def test_a_choice_that_could_not_be_written_is_written_later(home, hass_storage):
+    def fail(data):
+        data["data_func"]()
+        raise WriteError
+
     await set_up_study(home)
-    with patch.object(Store, "_async_write_data", side_effect=WriteError):
+    with patch.object(Store, "_async_write_data", side_effect=fail):
         await home.call("climate.set_temperature", "climate.study_comfort", temperature=22)
         await home.advance(minutes=1)
 
