@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from smart_climate_engine.control.controller import RoomController
@@ -20,6 +21,7 @@ from tests.made_up_room import (
     at,
     during,
     heating,
+    outlook_of,
     spec_of,
 )
 
@@ -83,3 +85,18 @@ def test_a_room_kept_warmer_than_the_plain_thermostats_shows_a_loss():
     room = MadeUpRoom(spec, thermostats={"heater": heating(24, charge=Charge.PERSON)})
     saved = room.run(4)[-1].decision.saved
     assert -room.paid < saved < -0.3 * room.paid
+
+
+def test_heat_drawn_from_the_next_room_is_no_saving():
+    def saved(hall_temperature):
+        room = MadeUpRoom(spec_of(HEATER), air=17.0, thermostats={"heater": heating(17)})
+        for _ in range(24):
+            hall = np.full(len(room.log), hall_temperature)
+            log, outlook = room.log.with_columns({"hall_temperature": hall}), outlook_of(room.time)
+            decision, room.memory = room.controller.decide(
+                room.reading(), log, outlook, room.memory
+            )
+            room.advance()
+        return decision.saved
+
+    assert 0 < saved(20.5) < 0.98 * saved(np.nan)

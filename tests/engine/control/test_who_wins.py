@@ -246,3 +246,9 @@ def test_beyond_the_days_commands_only_comfort_moves_anything():
     decision, memory = step(FULL, **fields, time=at(36), memory=spent)
     assert decision.thermostats["split"].setpoint > 20
     assert 0 < len(memory.commands) < 5
+
+
+def test_being_paid_for_power_never_sets_a_thermostat_past_the_band():
+    decision = decide(spec_of(HEATER), temperature=24.5, ahead={"import_price": -30.0})
+    wish = decision.thermostats["heater"]
+    assert (wish.mode, wish.setpoint) == (Mode.HEAT, 25)
