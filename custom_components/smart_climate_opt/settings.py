@@ -84,7 +84,7 @@ class RoomSettings:
     balcony_doors: tuple[str, ...] = ()  # under a blind; they also count as windows
     hall_temperature: str | None = None
     hvac_power: str | None = None
-    comfort: Comfort = Comfort()
+    comfort: Comfort = field(default_factory=Comfort)
     control_heating: bool = False  # the first state of each control switch
     control_lamps: bool = False
     control_blinds: bool = False

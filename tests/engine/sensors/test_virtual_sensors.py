@@ -53,7 +53,7 @@ def error(model, columns, gone=ROOM, name=TARGET):
     return np.sqrt(np.mean(errors**2))
 
 
-@pytest.mark.parametrize(("name", "limit"), zip(ROOM, (0.3, 1.6, 25), strict=True))
+@pytest.mark.parametrize(("name", "limit"), list(zip(ROOM, (0.3, 1.6, 25), strict=True)))
 def test_two_weeks_give_an_estimate_near_the_rooms_own_noise_and_a_fair_band(name, limit):
     columns = building(days=60)
     model = learnt(columns, name)

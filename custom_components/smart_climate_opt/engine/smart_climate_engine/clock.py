@@ -29,7 +29,8 @@ def local_seconds(times: ArrayLike, time_zone: str) -> Floats:
     offset = offsets(days)[day_of_time]
     changing = offset != offsets(days + DAY)[day_of_time]
     offset[changing] = offsets(utc[changing])
-    return utc + offset
+    local: Floats = utc + offset
+    return local
 
 
 def hour_of_day(local: Floats) -> Floats:

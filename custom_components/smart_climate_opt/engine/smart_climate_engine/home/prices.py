@@ -68,7 +68,7 @@ def _usual_week(local: Floats, prices: Floats) -> Floats:
     grid = np.full((len(days), STEPS_PER_DAY), np.nan)
     grid[day, _quarter(local)] = prices
 
-    source, target = weekday(days * float(DAY)), np.arange(7)[:, None]
+    source, target = weekday(days.astype(np.float64) * DAY), np.arange(7)[:, None]
     alike = np.where((source >= 5) == (target >= 5), _SAME_KIND_OF_DAY, _OTHER_DAY)
     weights = np.where(source == target, _SAME_WEEKDAY, alike) * _FADE_PER_DAY ** (days[-1] - days)
 

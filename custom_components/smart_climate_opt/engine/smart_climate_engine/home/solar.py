@@ -38,7 +38,8 @@ def usual_day(produced: Table, start: float, rows: int) -> Floats:
     quarter = (produced.times[seen] // STEP % STEPS_PER_DAY).astype(np.int64)
     counts = np.bincount(quarter, minlength=STEPS_PER_DAY)
     day = np.bincount(quarter, power[seen], STEPS_PER_DAY) / np.where(counts, counts, np.nan)
-    return day[(floor_step(start) // STEP + np.arange(rows)) % STEPS_PER_DAY]
+    usual: Floats = day[(floor_step(start) // STEP + np.arange(rows)) % STEPS_PER_DAY]
+    return usual
 
 
 def with_live_power(expected: Floats, live: float) -> Floats:
@@ -49,7 +50,7 @@ def with_live_power(expected: Floats, live: float) -> Floats:
     scaled = np.minimum(known * (live + floor) / (known[0] + floor), max(known.max(), live))
     persisting = np.where(np.isnan(expected), live, scaled)
     trust = np.exp(-STEP * np.arange(len(known)) / _CLOUD_SECONDS)
-    power = trust * persisting + (1 - trust) * known
+    power: Floats = trust * persisting + (1 - trust) * known
     power[0] = live
     return power
 

@@ -35,4 +35,5 @@ def between_extremes(times: Floats, values: Floats, targets: Floats) -> Floats:
     position = np.interp(targets, times, np.arange(len(times)), left=np.nan, right=np.nan)
     whole = np.floor(position)
     eased = whole + (1 - np.cos(np.pi * (position - whole))) / 2
-    return np.interp(eased, np.arange(len(times)), values)
+    wave: Floats = np.interp(eased, np.arange(len(times)), values)
+    return wave
