@@ -1,8 +1,10 @@
 """Smart Climate Opt: heating, lamps and blinds, run for comfort at the lowest cost."""
 
 import asyncio
+from collections.abc import Mapping
 
 import numpy.ma  # noqa: F401  (numpy would load it at first use, blocking the event loop)
+from homeassistant.config_entries import ConfigSubentry
 from homeassistant.const import Platform
 from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import ConfigEntryError
@@ -51,8 +53,8 @@ async def async_setup_entry(hass: HomeAssistant, entry: SmartClimateConfigEntry)
             translation_key="invalid_settings",
             translation_placeholders={"problem": str(error)},
         ) from error
-    rooms, renames = _readable_rooms(hass, entry), async_take_renames(hass)
-    subentries = entry.subentries
+    subentries, renames = entry.subentries, async_take_renames(hass)
+    rooms = await _async_readable_rooms(hass, subentries)
     new_devices = await async_register_devices(hass, entry)
 
     stores = Stores(hass, entry)
@@ -71,7 +73,11 @@ async def async_unload_entry(hass: HomeAssistant, entry: SmartClimateConfigEntry
     async_clear_notices(hass)
     if entry.disabled_by:
         await _async_hand_back(hass, Stores(hass, entry))
-    return await hass.config_entries.async_unload_platforms(entry, PLATFORMS)
+    unloaded = True
+    for platform in PLATFORMS:
+        await asyncio.sleep(0)  # removing entities never lets the event loop run by itself
+        unloaded &= await hass.config_entries.async_unload_platforms(entry, [platform])
+    return unloaded
 
 
 async def async_remove_entry(hass: HomeAssistant, entry: SmartClimateConfigEntry) -> None:
@@ -93,9 +99,12 @@ async def _async_reload(hass: HomeAssistant, entry: SmartClimateConfigEntry) -> 
     await hass.config_entries.async_reload(entry.entry_id)
 
 
-def _readable_rooms(hass: HomeAssistant, entry: SmartClimateConfigEntry) -> dict[str, RoomSettings]:
+async def _async_readable_rooms(
+    hass: HomeAssistant, subentries: Mapping[str, ConfigSubentry]
+) -> dict[str, RoomSettings]:
     rooms = {}
-    for room_id, subentry in entry.subentries.items():
+    for room_id, subentry in subentries.items():
+        await asyncio.sleep(0)  # with many rooms, the event loop must get its turn
         try:
             rooms[room_id] = from_document(RoomSettings, subentry.data)
         except InputError as error:

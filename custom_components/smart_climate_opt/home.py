@@ -139,6 +139,7 @@ class Home(DataUpdateCoordinator[HomeFigures]):
             task.cancel()
         await asyncio.gather(*self._background, return_exceptions=True)
         self._devices_updated.async_shutdown()
+        self._training.close()
         self._async_save()
         await self._stores.async_flush()
 

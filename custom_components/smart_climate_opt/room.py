@@ -216,6 +216,7 @@ class Room(DataUpdateCoordinator[Decision | None]):
         """Free what is large now; the garbage collector may take long to get to a room."""
         await super().async_shutdown()
         self.stored_log.close()
+        self.policy = None
         self._controller_for.cache_clear()
 
     async def _async_update_data(self) -> Decision:

@@ -10,6 +10,7 @@ from .engine.smart_climate_engine.bundle import Bundle, RoomBundle, read_bundle
 from .engine.smart_climate_engine.control.controller import RoomController
 from .engine.smart_climate_engine.control.memory import Memory
 from .engine.smart_climate_engine.errors import InputError
+from .engine.smart_climate_engine.on_demand import OnDemand
 from .engine.smart_climate_engine.room.model import RoomModel
 from .engine.smart_climate_engine.site import RoomHistory, Site, write_site
 from .room import FEW_DAYS, Room, Shared
@@ -28,19 +29,19 @@ class Training:
         self.bundle: Bundle | None = None
 
     async def async_export(self) -> bytes:
-        virtual, place = self._shared.virtual, self._shared.sources.place
-        specs = {room.id: room.lasting_spec for room in self._rooms.values()}
-        logs = {room.id: await room.stored_log.async_whole() for room in self._rooms.values()}
-        sensors, energy = await virtual.async_history(logs), await self._usage.async_history()
-
-        def write() -> bytes:
-            rooms = {
-                room_id: RoomHistory(spec=specs[room_id], log=virtual.trusted(room_id, log))
-                for room_id, log in logs.items()
-            }
-            return write_site(Site(place=place, rooms=rooms, sensors=sensors, energy=energy))
-
-        return await async_in_worker(self._hass, write)
+        """The logs are read one at a time: together they may be larger than the free memory."""
+        virtual, place, rooms = self._shared.virtual, self._shared.sources.place, self._rooms
+        specs = {key: room.lasting_spec for key, room in rooms.items()}
+        logs = OnDemand(rooms, lambda key: rooms[key].stored_log.whole())
+        site = Site(
+            place=place,
+            rooms=OnDemand(
+                rooms, lambda key: RoomHistory(spec=specs[key], log=virtual.trusted(key, logs[key]))
+            ),
+            sensors=await virtual.async_history(logs),
+            energy=await self._usage.async_history(),
+        )
+        return await async_in_worker(self._hass, write_site, site)
 
     async def async_load(self) -> None:
         """Take up the stored bundle, if there is one."""
@@ -51,6 +52,10 @@ class Training:
             return
         except (InputError, OSError) as error:
             await async_set_aside(self._hass, self._path, error)
+
+    def close(self) -> None:
+        """Free the bundle now, or a reload would hold two until the garbage collector comes."""
+        self.bundle = None
 
     async def async_install(self, data: bytes) -> list[str]:
         """Check a bundle whole, then store and use it. Returns the names of the parts taken."""

@@ -5,8 +5,6 @@ number since 1970, a float32 for each column, and a checksum, all little-endian.
 """
 
 import json
-import math
-import mmap
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from ..engine.smart_climate_engine.arrays import off_heap
 from ..engine.smart_climate_engine.clock import STEP
 from ..engine.smart_climate_engine.documents import from_document, to_document
 from ..engine.smart_climate_engine.room.log import COLUMNS
@@ -107,10 +106,7 @@ def merged(*parts: Rows) -> Rows:
 
 
 def _blank(start: int, count: int, names: list[str], kind: DTypeLike) -> Table:
-    """In memory straight from the system, which gets it back. The allocator would hoard it."""
-    shape = len(names), count
-    pages = mmap.mmap(-1, max(math.prod(shape) * np.dtype(kind).itemsize, 1))
-    block: NDArray[np.float64] = np.ndarray(shape, kind, pages)
+    block = off_heap((len(names), count), kind)
     block.fill(np.nan)
     return Table(start, STEP, dict(zip(names, block, strict=True)))
 

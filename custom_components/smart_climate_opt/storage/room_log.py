@@ -49,17 +49,12 @@ class RoomLog:
         """Fill in earlier times. Rows that the log has already stay as they are."""
         await self._async_add(table, at_end=False)
 
-    async def async_whole(self) -> Table:
-        """The last year, in the file's own float32: an export holds every room's at once."""
-
-        def read() -> Table:
-            rows = self._read().rows
-            if self._unwritten.size:
-                rows = merged(rows, self._unwritten)
-            return table_of(rows, time.time(), KEPT_ROWS, np.float32)
-
-        async with self._lock:
-            return await async_in_worker(self._hass, read)
+    def whole(self) -> Table:
+        """The last year, in the file's own float32. Call it in the worker, where rewrites run."""
+        unwritten, rows = self._unwritten, self._read().rows
+        if unwritten.size:
+            rows = merged(rows, unwritten)
+        return table_of(rows, time.time(), KEPT_ROWS, np.float32)
 
     async def _async_add(self, table: Table, *, at_end: bool) -> None:
         async with self._lock:

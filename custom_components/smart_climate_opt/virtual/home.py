@@ -10,6 +10,7 @@ import numpy as np
 from homeassistant.core import HomeAssistant
 
 from ..engine.smart_climate_engine.clock import DAY, STEP
+from ..engine.smart_climate_engine.on_demand import OnDemand
 from ..engine.smart_climate_engine.room.reading import Reading
 from ..engine.smart_climate_engine.sensors.channels import ESTIMATED, Channel, Quantity
 from ..engine.smart_climate_engine.sensors.fit import fit_history
@@ -109,7 +110,7 @@ class VirtualSensors:
         }
 
         def build() -> SensorHistory:
-            trusted = {room_id: self.trusted(room_id, log) for room_id, log in chosen.items()}
+            trusted = OnDemand(chosen.keys(), lambda key: self.trusted(key, chosen[key]))
             return history_of(trusted, time_zone=zone, room_names=self._names, floors=floors)
 
         history = await async_in_worker(self._hass, build)

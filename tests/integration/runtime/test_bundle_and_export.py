@@ -1,5 +1,6 @@
 """What goes to the trainer, and what comes back."""
 
+import weakref
 from pathlib import Path
 from unittest.mock import patch
 
@@ -12,8 +13,11 @@ from custom_components.smart_climate_opt.engine.smart_climate_engine.control.pol
 from custom_components.smart_climate_opt.engine.smart_climate_engine.errors import InputError
 from custom_components.smart_climate_opt.engine.smart_climate_engine.room.model import RoomModel
 from custom_components.smart_climate_opt.engine.smart_climate_engine.site import read_site
+from custom_components.smart_climate_opt.storage.room_log import RoomLog
 from tests.integration.support.bundles import bundle, smallest_policy
-from tests.integration.support.study import past_log, running, set_up_study
+from tests.integration.support.study import add_room, past_log, running, set_up_study, winter
+
+STORED_BUNDLE = Path(__file__).parents[2] / "trainer/samples/bundle-v1.zip"
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +41,38 @@ async def test_the_export_has_the_whole_log_and_the_room_as_it_is_set_now(home):
     assert [source.id for source in study.spec.sources] == ["climate.study_valve"]
     assert study.log.start == log.start
     np.testing.assert_allclose(study.log["temperature"], log["temperature"], atol=1e-5)
+
+
+async def test_the_export_does_not_hold_all_logs_at_once(home):
+    await home.set_up({name: (await add_room(home, name))[1] for name in "ABCD"}, winter(home))
+    for room_id in "abcd":
+        await running(home, room_id).stored_log.async_merge(past_log(home, days=2))
+    whole, blocks, held = RoomLog.whole, [], []
+
+    def watched(log):
+        table = whole(log)
+        blocks.append(weakref.ref(table["temperature"].base))
+        held.append(sum(block() is not None for block in blocks))
+        return table
+
+    with patch.object(RoomLog, "whole", watched):
+        site = read_site(await home.entry.runtime_data.async_export())
+
+    assert max(held) <= 2
+    assert [len(room.log) for room in site.rooms.values()] == [192] * 4
+    assert site.sensors.targets == tuple(f"{room_id}_temperature" for room_id in "abcd")
+
+
+async def test_a_reload_frees_the_old_bundle_without_the_garbage_collector(home, policy):
+    await set_up_study(home)
+    await install(home, bundle(policy))
+    old_home, old_policy = home.entry.runtime_data, weakref.ref(running(home).policy)
+
+    await home.reload()
+
+    assert home.entry.runtime_data is not old_home
+    assert old_policy() is None
+    assert running(home).policy is not None
 
 
 @pytest.mark.parametrize("room", [{"key": "study"}, {"key": "a", "name": " STUDY"}])
@@ -64,6 +100,15 @@ async def test_the_newer_model_is_used_unless_it_knows_next_to_nothing(
     await install(home, bundle(policy, days=30, fitted_until=now - age))
 
     assert running(home).model.days == expected_days
+
+
+async def test_the_bundle_of_an_earlier_release_still_decides(home):
+    await home.set_up({"Office": (await add_room(home, "Office"))[1]}, winter(home))
+    stored = await home.hass.async_add_executor_job(STORED_BUNDLE.read_bytes)
+
+    assert await install(home, stored) == ["Office", "virtual sensors", "energy forecast"]
+    assert running(home, "office").proposals_made == 1
+    assert home.notices == []
 
 
 async def test_a_few_hours_of_log_do_not_replace_a_trained_model(home, policy):

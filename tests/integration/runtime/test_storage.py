@@ -7,6 +7,7 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
+from homeassistant.config_entries import ConfigEntryState
 from homeassistant.helpers import issue_registry as ir
 from homeassistant.helpers.storage import Store
 from homeassistant.util.file import WriteError
@@ -206,7 +207,7 @@ async def test_the_file_is_cut_back_to_a_year_and_memory_holds_six_weeks(home):
 
     assert len(longest) < 10e6
     assert len(log_format.decode(log_path(home).read_bytes())[0]) == 366 * 96
-    assert (len(log.recent), len(await log.async_whole())) == (42 * 96, 366 * 96)
+    assert (len(log.recent), len(log.whole())) == (42 * 96, 366 * 96)
 
 
 async def test_history_fills_gaps_and_replaces_nothing(home):
@@ -275,6 +276,17 @@ async def test_what_an_earlier_release_stored_still_opens(home, hass_storage, sa
     assert (room.band.low, room.spec.weights.cost, room.model.days) == (21.5, 2, 0.25)
     assert home.state("status", "Study").attributes["held"][-1] == "lamps"
     assert (len(room.log), room.log["temperature"][-1]) == (28, 18)
+
+
+async def test_an_entry_of_a_later_release_is_left_as_it_is(home):
+    stored = json.loads((SAMPLES / "version_1/entry.json").read_text()) | {"version": 2}
+    entry = MockConfigEntry(domain="smart_climate_opt", **stored)
+    entry.add_to_hass(home.hass)
+
+    assert not await home.hass.config_entries.async_setup(entry.entry_id)
+
+    assert entry.state is ConfigEntryState.MIGRATION_ERROR
+    assert (entry.version, entry.data) == (2, stored["data"])
 
 
 def test_a_jump_of_the_clock_makes_up_no_rows():

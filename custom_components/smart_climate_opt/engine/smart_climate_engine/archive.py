@@ -14,7 +14,7 @@ from typing import IO, Any, Generic, TypeVar
 
 import numpy as np
 
-from .documents import from_document, to_document
+from .documents import document_of, from_document
 from .errors import InputError
 
 T = TypeVar("T")
@@ -55,23 +55,24 @@ class Archive(Generic[T]):
     way_out: str  # how a user gets a good one
 
     def write(self, value: T) -> bytes:
-        """The same value always gives the same bytes."""
-        arrays: list[np.ndarray] = []
-
-        def set_aside(array: np.ndarray) -> dict[str, Any]:
-            arrays.append(array.astype(array.dtype.newbyteorder("<"), copy=False))
-            return {_ARRAY: arrays[-1].dtype.str, "shape": array.shape}
-
-        content = json.dumps(to_document(value), default=set_aside, allow_nan=False).encode()
-        self._check_unpacked(len(content), sum(array.nbytes for array in arrays))
+        """The same value always gives the same bytes. No array is kept once it is packed."""
         header = {"product": _PRODUCT, "kind": self.kind, "version": self.version}
-        buffer = io.BytesIO()
+        buffer, array_bytes = io.BytesIO(), 0
+
+        def pack(array: np.ndarray) -> dict[str, Any]:
+            nonlocal array_bytes
+            array_bytes += array.nbytes
+            self._check_unpacked(0, array_bytes)
+            array = array.astype(array.dtype.newbyteorder("<"), copy=False)
+            arrays.write(array.tobytes())
+            return {_ARRAY: array.dtype.str, "shape": array.shape}
+
         with zipfile.ZipFile(buffer, "w") as archive:
             archive.writestr(_entry(_FORMAT), json.dumps(header))
+            with archive.open(_entry(_ARRAYS), "w") as arrays:
+                content = json.dumps(document_of(value, pack), allow_nan=False).encode()
+            self._check_unpacked(len(content), array_bytes)
             archive.writestr(_entry(_CONTENT), content)
-            with archive.open(_entry(_ARRAYS), "w") as stream:
-                for array in arrays:
-                    stream.write(array.tobytes())
         self.check_size(buffer.tell())
         return buffer.getvalue()
 

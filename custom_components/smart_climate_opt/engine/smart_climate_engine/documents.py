@@ -5,7 +5,7 @@ default may be absent, so adding one leaves stored documents readable.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import MISSING, fields, is_dataclass
 from enum import Enum
 from functools import cache
@@ -22,24 +22,29 @@ TAG = "type"  # tells apart the members of a union: each has a class variable of
 
 def to_document(value: Any, *, arrays_as_lists: bool = False) -> Any:
     """The plain form of a value. With `arrays_as_lists` it is JSON, with null for NaN."""
+    return document_of(value, _as_list if arrays_as_lists else np.asarray)
 
-    def plain(item: Any) -> Any:
-        if is_dataclass(item):
-            tag = {TAG: getattr(item, TAG)} if hasattr(item, TAG) else {}
-            return tag | {field.name: plain(getattr(item, field.name)) for field in fields(item)}
-        if isinstance(item, Enum):
-            return item.value
-        if isinstance(item, Mapping):
-            return {plain(key): plain(entry) for key, entry in item.items()}
-        if isinstance(item, list | tuple):
-            return [plain(entry) for entry in item]
-        if isinstance(item, set | frozenset):
-            return sorted(plain(entry) for entry in item)
-        if isinstance(item, np.ndarray) and arrays_as_lists:
-            return np.where(np.isnan(item), cast(Any, None), item).tolist()
-        return item.item() if isinstance(item, np.generic) else item
 
-    return plain(value)
+def document_of(value: Any, of_array: Callable[[np.ndarray], Any]) -> Any:
+    """The plain form of a value, with what `of_array` returns in place of each array, in order."""
+    if is_dataclass(value):
+        tag = {TAG: getattr(value, TAG)} if hasattr(value, TAG) else {}
+        return tag | {f.name: document_of(getattr(value, f.name), of_array) for f in fields(value)}
+    if isinstance(value, Enum):
+        return value.value
+    if isinstance(value, Mapping):
+        return {document_of(key, of_array): document_of(value[key], of_array) for key in value}
+    if isinstance(value, list | tuple):
+        return [document_of(entry, of_array) for entry in value]
+    if isinstance(value, set | frozenset):
+        return sorted(document_of(entry, of_array) for entry in value)
+    if isinstance(value, np.ndarray):
+        return of_array(value)
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _as_list(array: np.ndarray) -> Any:
+    return np.where(np.isnan(array), cast(Any, None), array).tolist()
 
 
 def from_document(kind: type[T], document: Any) -> T:

@@ -5,7 +5,7 @@ from functools import reduce
 
 import numpy as np
 
-from ..arrays import Floats, fill
+from ..arrays import Floats, fill, off_heap
 from ..clock import HOUR, STEP, STEPS_PER_HOUR
 from ..room.spec import SourceKind
 from ..table import Table
@@ -35,8 +35,11 @@ def hourly(logs: Mapping[str, Table], last: float, hours: int) -> Table:
     start = int(last // STEP) * STEP - (hours - 1) * HOUR
     columns: dict[str, Floats] = {}
     for room, log in logs.items():
-        for channel in room_channels(room):
-            columns[channel.column] = _room_column(log, channel.quantity, start, hours)
+        precision = np.result_type(np.float32, *log.columns.values())  # no finer than the log
+        block = off_heap((len(_OF_A_ROOM), hours), precision)
+        for channel, values in zip(room_channels(room), block, strict=True):
+            if _has_data(found := _room_column(log, channel.quantity, start, hours)):
+                columns[channel.column], values[:] = values, found
         for name, channel in OUTDOOR_CHANNELS.items():
             found = _quarters(log, name, start, hours)[:, -1]
             columns[channel.column] = fill(columns.get(channel.column, found), found)
@@ -50,11 +53,11 @@ def history_of(
     room_names: Mapping[str, str],
     floors: Mapping[str, str] | None = None,
 ) -> SensorHistory:
-    """Everything that the logs hold, with each room's sensors as the targets."""
-    filled = {room: log for room, log in logs.items() if len(log)}
-    last = max((log.end - STEP for log in filled.values()), default=0) // HOUR * HOUR
-    first = min((log.start for log in filled.values()), default=0)
-    table = hourly(filled, last, min(max((last - first) // HOUR + 1, 1), MAX_HOURS))
+    """Everything that the logs hold, with each room's sensors as the targets. No log is kept."""
+    spans = [(log.start, log.end) for log in logs.values() if len(log)]
+    last = max((end - STEP for _, end in spans), default=0) // HOUR * HOUR
+    first = min((start for start, _ in spans), default=0)
+    table = hourly(logs, last, min(max((last - first) // HOUR + 1, 1), MAX_HOURS))
     channels = [each for room in logs for each in room_channels(room, (floors or {}).get(room))]
     return history_from(table, channels, time_zone=time_zone, room_names=room_names)
 
