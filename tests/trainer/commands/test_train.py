@@ -3,9 +3,7 @@
 import io
 import json
 import socket
-import threading
 from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +16,7 @@ from smart_climate_engine.site import Site, write_site
 from smart_climate_trainer import remote, training
 from smart_climate_trainer.cli import TOKEN_VARIABLE
 from smart_climate_trainer.made_up_home import MadeUpHome
+from tests.made_up_server import serving
 
 TOKEN = "not.a.real.token"
 QUICK = "--scenarios 200 --jobs 1"
@@ -47,41 +46,13 @@ def test_parts_trained_side_by_side_give_the_bundle_of_one_process(cli, made_up_
     assert "Office" in alone.out
 
 
-class Server(HTTPServer):
-    """Answers each method with (status, body, headers); a status of None hangs up."""
-
-    def __init__(self, export):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.answers = {"GET": (200, export, {}), "POST": (200, b'{"message": "In use"}', {})}
-        self.requests = []
-        self.train = f"train --url http://127.0.0.1:{self.server_port}/lovelace/0?edit=1 {QUICK}"
-
-
-class Handler(BaseHTTPRequestHandler):
-    def answer(self):
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        self.server.requests.append((self.path, self.headers["Authorization"], body))
-        status, reply, headers = self.server.answers[self.command]
-        if status:
-            self.send_response_only(status)
-            for header in headers.items():
-                self.send_header(*header)
-            self.end_headers()
-            self.wfile.write(reply)
-
-    do_GET = do_POST = answer  # noqa: N815
-
-
 @pytest.fixture
 def server(socket_enabled, monkeypatch, made_up_site):
     monkeypatch.setenv(TOKEN_VARIABLE, TOKEN)
     site = Site(place=replace(made_up_site.place, country=None), energy=made_up_site.energy)
-    with Server(write_site(site)) as server:
-        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
-        thread.start()
+    with serving(write_site(site)) as server:
+        server.train = f"train --url {server.url}/lovelace/0?edit=1 {QUICK}"
         yield server
-        server.shutdown()
-        thread.join()
 
 
 def test_the_export_is_fetched_and_the_bundle_sent_back(cli, server):
