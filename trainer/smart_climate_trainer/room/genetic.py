@@ -19,6 +19,7 @@ from .scenarios import Scenarios
 
 POPULATION, ELITE, GENERATIONS = 12, 3, 45
 MUTATION_CHANCE = 0.9
+CREEP_CHANCE = 0.4  # of a mutation to a neighbouring allele; random ones seldom hit the best level
 BATCH = 1024  # scenarios whose arrays fit the processor's cache
 FITNESS_FLOOR = 1e-3  # money; keeps the best individual's fitness finite
 
@@ -70,6 +71,8 @@ class _Batch:
         which, shift, chance = self.rng.random((3, len(self.columns)), dtype=np.float32)
         gene = np.searchsorted(self._bounds, which)
         size, genes = self.sizes[gene], individual.genes.copy()
+        # The draws that are stretched past either end become one allele up or one down.
+        shift = np.clip((shift - CREEP_CHANCE / 2) / (1 - CREEP_CHANCE), 0, 0.999)
         step = (1 + shift * (size - 1)).astype(np.int8) * (chance < MUTATION_CHANCE)
         genes[gene, self.columns] = (genes[gene, self.columns] + step) % size
         individual.genes = genes
