@@ -15,6 +15,7 @@ from xgboost import XGBRegressor
 
 from smart_climate_engine.arrays import Bools, Floats, Ints
 from smart_climate_engine.control import policy as engine
+from smart_climate_engine.control.choices import allowed
 from smart_climate_engine.control.objective import Action, cost, setpoint_for
 from smart_climate_engine.control.policy import Policy
 from smart_climate_engine.control.prices import CLEARLY
@@ -31,6 +32,7 @@ _FOREST_SETTINGS = {
     "max_features": [0.2, 0.35, 0.5],
 }
 _DEGREES = [1, 2, 3, 4, 5]
+_FOLDS = 5
 _FEWEST_ROWS = 20
 
 
@@ -71,10 +73,14 @@ def learn(scenarios: Scenarios, best: Action, seed: int) -> Learnt:
     inputs, beyond = engine.setpoint_features(s, best.mode), best.mode * (best.setpoint - aim)
     setpoint = _polynomial(inputs, beyond, sets & ~held_out)
     estimate = aim + best.mode * setpoint.predict(inputs).ravel()
-    regressions = _scored("setpoint", setpoint, best.setpoint, estimate, sets & held_out)
     inputs, dims = engine.lamp_features(s, best.blind), labels[:, 1] == engine.LAMP_SET
+    # Once the day's commands are spent a dimmer only switches, which says nothing about its level.
+    dims &= limits.lamp_step == limits.lamp_step.min()
     lamp = _polynomial(inputs, best.lamp, dims & ~held_out)
-    regressions += _scored("lamp", lamp, best.lamp, lamp.predict(inputs).ravel(), dims & held_out)
+    # Scored as they would be sent: like the labels, on the device's steps and within its range.
+    sent = allowed(s, limits, best._replace(setpoint=estimate, lamp=lamp.predict(inputs).ravel()))
+    regressions = _scored("setpoint", setpoint, best.setpoint, sent.setpoint, sets & held_out)
+    regressions += _scored("lamp", lamp, best.lamp, sent.lamp, dims & held_out)
 
     unseen, lowest = scenarios.take(test), cost(s, best)[test]
     ranked = []
@@ -134,10 +140,18 @@ def _polynomial(inputs: Floats, target: Floats, rows: Bools) -> Polynomial:
         fitted = pipeline.fit(inputs, target)
     else:
         grid = {"polynomialfeatures__degree": _DEGREES}
-        search = GridSearchCV(pipeline, grid, cv=5, scoring="neg_root_mean_squared_error")
+        search = GridSearchCV(
+            pipeline, grid, cv=_FOLDS, scoring="neg_root_mean_squared_error", refit=_lowest_degree
+        )
         fitted = search.fit(inputs[rows], target[rows]).best_estimator_
     model: Polynomial = _exported(Polynomial, fitted)
     return model
+
+
+def _lowest_degree(results: dict[str, Any]) -> int:
+    """Within a standard error of the best, as a high degree goes astray beyond what it has seen."""
+    scores, best = results["mean_test_score"], results["mean_test_score"].argmax()
+    return int(np.argmax(scores >= scores[best] - results["std_test_score"][best] / _FOLDS**0.5))
 
 
 def _exported(kind: type, estimator: Any) -> Any:
