@@ -6,15 +6,17 @@ for a day hold 70 to 90 % of the test days of every meter, and four years fit in
 
 import argparse
 import json
-import os
 import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
 import numpy as np
 import pandas as pd
 
+from benchmarks.common import SHARED_DATA
 from smart_climate_engine.arrays import Bools, Floats
 from smart_climate_engine.clock import DAY, HOUR
 from smart_climate_engine.energy.days import HOURS, Days, known_mean
@@ -28,7 +30,7 @@ from smart_climate_trainer.energy.hybrids import HYBRIDS, HybridScore, fit_hybri
 from smart_climate_trainer.energy.selection import cv_rmse
 from smart_climate_trainer.energy.training import train_energy
 
-DATA = Path(os.environ.get("SHARED", "../shared")) / "data" / "energy"
+DATA = SHARED_DATA / "energy"
 COVERAGE = (0.7, 0.9)
 MAX_FIT_SECONDS = 15.0
 ASKED_AT = 9 * HOUR

@@ -6,17 +6,18 @@ fifteen times as long. Times are CPU time on one thread.
 """
 
 import json
-import os
 import sys
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
+from benchmarks.common import SHARED_DATA, cpu_timed
 from smart_climate_engine.clock import HOUR
 from smart_climate_engine.sensors.channels import channels_of
 from smart_climate_engine.sensors.estimate import estimate
@@ -25,7 +26,7 @@ from smart_climate_engine.sensors.model import SensorHistory
 from smart_climate_engine.table import Table
 from smart_climate_trainer.sensors.paper import examples
 
-DATA = Path(os.environ.get("SHARED", "../shared")) / "data" / "indoor"
+DATA = SHARED_DATA / "indoor"
 COVERAGE = (0.8, 0.97)
 MIN_SPEED_UP = 5
 MAX_GROWTH = 15
@@ -87,12 +88,7 @@ def trials(case: Case) -> Iterator[dict[str, object]]:
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:
-    def once() -> float:
-        start = time.process_time()
-        work()
-        return time.process_time() - start
-
-    return min(once() for _ in range(repeats))
+    return min(cpu_timed(work)[1] for _ in range(repeats))
 
 
 def speed_up(case: Case, hours: int) -> float:
