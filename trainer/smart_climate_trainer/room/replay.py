@@ -10,12 +10,14 @@ from smart_climate_engine.clock import (
     STEP,
     STEPS_PER_DAY,
     STEPS_PER_HOUR,
+    between_hours,
     hour_of_day,
     local_seconds,
 )
 from smart_climate_engine.control.choices import Limits
 from smart_climate_engine.control.controller import RoomController
 from smart_climate_engine.control.decision import Decision, Move
+from smart_climate_engine.control.future import USUAL_NIGHT
 from smart_climate_engine.control.memory import Memory
 from smart_climate_engine.control.objective import Action, Scenario
 from smart_climate_engine.control.planner import outside
@@ -59,7 +61,7 @@ def conditions(room: Room, log: Table, days: int) -> Table:
     daylight = sky.measured_lux(room.parameters, log["illuminance"], *device_levels(log))
     hours = hour_of_day(local_seconds(log.times, room.spec.place.time_zone))
     following = {
-        "occupied": fill(presence(log), (hours >= 7) & (hours < 23)).round(),
+        "occupied": fill(presence(log), 1.0 * ~between_hours(hours, *USUAL_NIGHT)).round(),
         "import_price": price,
         "export_price": bridged(log["export_price"], 0.0),
         "spare_pv": fill(log["spare_pv"], 0),
@@ -117,7 +119,7 @@ class _ModelledRoom:
             door_open=self.door,
             hvac_power=self.electric_w,
             thermostats=dict(self.thermostats),
-            lamp=spec.lamp and LevelState(level=self.lamp),
+            lamp=LevelState(level=self.lamp) if spec.lamp else None,
             blind=LevelState(level=self.blind) if spec.blind and spec.blind.motorised else None,
         )
 

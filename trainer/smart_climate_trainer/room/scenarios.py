@@ -34,7 +34,7 @@ _JITTER = {
     ("window_value", "window_w"): 0.4,
     ("door_air", "window_air", "both_air"): 1.0,
     ("daylight",): 0.3,
-    ("lamp_light",): 0.1,
+    ("lamp_light",): 0.5,
     ("thermostat_change", "lamp_change", "blind_change"): 0.3,
 }
 
@@ -79,7 +79,7 @@ def sample(
 
 def _stretch(world: Table, rng: np.random.Generator) -> Table:
     days = _EPISODE_DAYS + 1
-    first = rng.integers(len(world) // STEPS_PER_DAY - days + 1)
+    first = int(rng.integers(len(world) // STEPS_PER_DAY - days + 1))
     return world.window(world.start + first * DAY, days * STEPS_PER_DAY)
 
 

@@ -1,15 +1,19 @@
 """Turning a wish for a window, a door or a blind into few prompts that are worth following."""
 
 from dataclasses import replace
+from typing import Any
 
-from ..clock import HOUR, STEP
+import numpy as np
+
+from ..arrays import Ints
+from ..clock import DAY, HOUR, STEP
 from . import prices
 from .decision import Advice, AdviceReason, Move
 from .memory import Asked, within_day
 from .situation import Situation
 
 ROOM_PROMPTS_PER_DAY = 7  # an "open" needs room for its "close"
-_USUAL_PROMPTS_PER_DAY = 3.5
+_USUAL_PROMPTS_PER_DAY = 5.0
 HOME_PROMPTS_PER_DAY = 16
 _REMIND_AFTER = 2 * STEP - 60
 _MOST_PROMPTS_FOR_ONE_ADVICE = 2
@@ -23,10 +27,22 @@ def _prompts_left(situation: Situation) -> int:
     return ROOM_PROMPTS_PER_DAY - owed - len(within_day(memory.prompts, situation.reading.time))
 
 
-def prompt_price(situation: Situation, after: int = 0) -> float:
+def prompts_counted(situation: Situation, steps: int) -> Ints:
+    """For each step from now, how many of the prompts given so far are less than a day old."""
+    now = situation.reading.time
+    given = np.array(within_day(situation.memory.prompts, now))
+    return np.asarray((given > now - DAY + STEP * np.arange(steps)[:, None]).sum(axis=1))
+
+
+def prompt_price(counted: Any) -> Any:
     """It rises as the day's budget runs out, so that the last prompts go to what matters."""
-    given = len(within_day(situation.memory.prompts, situation.reading.time)) + after
-    return prices.PROMPT * (1 + (given / _USUAL_PROMPTS_PER_DAY) ** 3)
+    return prices.PROMPT * (1 + (counted / _USUAL_PROMPTS_PER_DAY) ** 3)
+
+
+def just_asked(situation: Situation, opening: str) -> bool:
+    """Whether advice stands that is too fresh for a reminder."""
+    asked = situation.asked(opening)
+    return asked.move is not Move.NONE and situation.reading.time - asked.at <= _REMIND_AFTER
 
 
 def may_ask_to_open(situation: Situation, opening: str) -> bool:
@@ -36,11 +52,10 @@ def may_ask_to_open(situation: Situation, opening: str) -> bool:
     return situation.can_ask and (asked.move is Move.OPEN or (affordable and rested))
 
 
-def may_ask_to_close(situation: Situation, opening: str, spare: int) -> bool:
-    """`spare` prompts must be left afterwards."""
+def may_ask_to_close(situation: Situation, opening: str) -> bool:
     asked = situation.asked(opening)
-    welcome = situation.may_prompt or asked.last is Move.OPEN
-    return asked.move is Move.CLOSE or spare < 0 or (welcome and _prompts_left(situation) > spare)
+    affordable = situation.may_prompt and _prompts_left(situation) >= 1
+    return situation.can_ask and (asked.move is Move.CLOSE or asked.last is Move.OPEN or affordable)
 
 
 def advise(
@@ -63,7 +78,8 @@ def advise(
     if owed and waited < _SHORTEST_AIRING and reason is not AdviceReason.RAIN:
         return Advice(), replace(asked, move=Move.NONE, reason=None)
     repeats = asked.prompts if asked.last is move and waited < _ASK_AFRESH_AFTER else 0
-    welcome = situation.can_ask and situation.may_prompt and _prompts_left(situation) >= 1
+    needed = 1 + (wanted_open and asked.last is not Move.OPEN)
+    welcome = situation.can_ask and situation.may_prompt and _prompts_left(situation) >= needed
     due = not repeats or (repeats < _MOST_PROMPTS_FOR_ONE_ADVICE and waited > _REMIND_AFTER)
     if owed or (welcome and due):
         asked = replace(asked, move=move, reason=reason, at=now, prompts=repeats + 1, last=move)

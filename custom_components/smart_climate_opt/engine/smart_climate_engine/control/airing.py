@@ -1,11 +1,11 @@
 """What opening the door or the window is worth.
 
 An opening can only change while someone is there to ask, so a door that is left open at five may
-cost heat all night. Dynamic programming over who is in, what is open and how stale the air is
-prices that, together with the prompts still to come.
+cost heat all night. Dynamic programming over who is in, what is open, how stale the air is and
+how many of the day's prompts are left prices that.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from ..room.occupancy import presence
 from ..room.reading import Reading
 from ..room.ventilation import air_changes, diluted, draught, staleness
 from . import prices
-from .advice import prompt_price
+from .advice import ROOM_PROMPTS_PER_DAY, just_asked, prompt_price, prompts_counted
 from .future import fade, known
 from .planner import Plan, outside
 from .situation import Situation
@@ -24,11 +24,11 @@ from .situation import Situation
 _STEPS = 72  # from one evening to the next working morning
 _LEVELS = np.r_[np.linspace(0, 1.6, 21), 1.8, 2.1, 2.5, 3, 4, 6]  # of the excess that is allowed
 _DOOR, _WINDOW = np.array([0, 1, 0, 1]), np.array([0, 0, 1, 1])  # the four ways to stand
-_PROMPTS = abs(_DOOR[:, None] - _DOOR) + abs(_WINDOW[:, None] - _WINDOW)
-_ADVICE_FOLLOWED = 0.65
+_ONE_MOVE_AWAY = np.arange(4) ^ np.array([[1], [2]])  # by the door, and by the window
+_ADVICE_FOLLOWED = 0.7
 _PAUSE_STEPS = 3
 _RECENT_STEPS = 8
-_BREATH_MARGIN = 1.1  # too little airing costs more than too much
+_BREATH_MARGIN = 1.05  # too little airing costs more than too much
 _DOUBT_PPM = 40.0
 _DRY_ENOUGH = 55.0  # %: outdoor air below this at room temperature harms no room
 
@@ -74,14 +74,14 @@ def airing(situation: Situation, plan: Plan) -> Airing:
     window = plan.air_value * window_w
     if not situation.can_ask:
         return Airing(door[0], window[0])
-    # With the window open the plant pauses, so the air leaves the plan. The objective itself
-    # counts the first step of that, but not the wait for the plant to resume.
+    # With the window open the plant pauses, so the air leaves the plan. Where it is open already,
+    # the objective itself counts the first step of that, but not the wait for the plant to resume.
     drift = plan.response.to_air[:_PAUSE_STEPS].sum() * (window_w - plan.heat)
     low, high, _ = future.wanted
     worse = outside(plan.air + drift, low, high) - outside(plan.air, low, high)
     chill = future.comfort_price * np.maximum(worse, 0)
     gains = np.array([door, window - chill])
-    gains[:, 0] = 0, -chill[0] / 2
+    gains[:, 0] = 0, -chill[0] / (1 + situation.is_open("window"))
     gains[1] += _drying(situation) * fade(4) * (plan.heat >= 0)  # cooling dries the air by itself
     shut, by_door, by_window, both = _costs_to_go(situation, gains)
     overlap = shut - by_door - by_window + both
@@ -104,36 +104,66 @@ def _drying(situation: Situation) -> float:
 
 
 def _costs_to_go(situation: Situation, gains: Floats) -> list[float]:
-    """For each way to stand in this step, the least expected cost of the hours ahead.
+    """For each way to stand that may be advised now, the least expected cost of the hours ahead.
 
-    The axes of `later` are: someone is in, the way to stand, and the level of staleness.
+    The axes of `later` are: someone is in, the way to stand, the prompts given from now on, and
+    the level of staleness.
     """
     room, future, ppm = situation.room, situation.future, present_staleness(situation)
     limit = room.spec.comfort.co2_max
     levels = OUTDOOR_CO2 + max(limit - OUTDOOR_CO2, 100) * _LEVELS
     price = 0 if np.isnan(ppm) else room.spec.weights.air * prices.PPM_HOUR * prices.STEP_HOURS
     stale = price * _DOUBT_PPM * np.logaddexp(0, (levels - limit) / _DOUBT_PPM)
-    moves = _moves(situation, levels)
-    staleness_cost = (moves @ stale) * np.array([0, 1])[:, None, None]
-    heat_cost = -(np.outer(gains[0], _DOOR) + np.outer(gains[1], _WINDOW))[:, :, None]
-    lacking = _DOOR * (not room.spec.has_door) + _WINDOW * (not _window_helps(situation))
-    asking = (prompt_price(situation, after=1) * _PROMPTS + 1e3 * (_PROMPTS > 0) * lacking)[
-        :, :, None
-    ]
-    comings = future.comings_and_goings()
-    later = np.zeros((2, 4, len(levels)))
+    stale = stale * np.array([0, 1])[:, None, None, None]
+    moves = _moves(situation, levels).swapaxes(-1, -2).copy()
+    staleness_cost = stale @ moves
+    heat_cost = -(np.outer(gains[0], _DOOR) + np.outer(gains[1], _WINDOW))[:, :, None, None]
+    asking, comings = _asking_costs(situation), future.comings_and_goings()
+    later = np.zeros((2, 4, ROOM_PROMPTS_PER_DAY + 1, len(levels)))
     for step in range(_STEPS - 1, -1, -1):
-        expected = (comings[step] @ later.reshape(2, -1)).reshape(*later.shape, 1)
-        later = (moves @ expected)[..., 0] + staleness_cost + heat_cost[step]
+        expected = (comings[step] @ later.reshape(2, -1)).reshape(later.shape)
+        # A door that is open as people leave is told to close, which uses a prompt up.
+        expected[1, 1::2, :-1] += comings[step, 1, 0] * np.diff(later[0, 1::2], axis=1)
+        later = expected @ moves + staleness_cost + heat_cost[step]
         if step == 0:
             break
         later[0, 2:] = later[0, :2]  # people shut a window when they leave or go to sleep
-        if future.asleep[step]:
+        if future.quiet[step]:
             later[1, 2:] = later[1, :2]
         else:
-            best = (asking + _ADVICE_FOLLOWED * later[1]).min(axis=1)
-            later[1] = best + (1 - _ADVICE_FOLLOWED) * later[1]
-    return [float(np.interp(np.nan_to_num(ppm), levels, costs)) for costs in later[1]]
+            asked = later[1, :, 1:]
+            best = (asking[step] + _ADVICE_FOLLOWED * asked[_ONE_MOVE_AWAY]).min(axis=0)
+            unasked = later[1, :, :-1]
+            np.minimum(unasked, best + (1 - _ADVICE_FOLLOWED) * asked, out=unasked)
+    place = np.interp(np.nan_to_num(ppm), levels, np.arange(len(levels)))
+    costs = later[1] @ _shared(place, len(levels))
+    return _with_first_prompts(situation, costs)
+
+
+def _asking_costs(situation: Situation) -> Floats:
+    """By step, opening that is to move, way to stand and prompts given from now on."""
+    counted = prompts_counted(situation, _STEPS)[:, None] + np.arange(ROOM_PROMPTS_PER_DAY)
+    counted, is_open = counted[:, None, None], np.array([_DOOR, _WINDOW])[..., None]
+    able = np.array([situation.room.spec.has_door, _window_helps(situation)])[:, None, None]
+    # An "open" needs room for its "close".
+    allowed = np.where(is_open, counted < ROOM_PROMPTS_PER_DAY, counted < ROOM_PROMPTS_PER_DAY - 1)
+    return np.where(allowed & (able | is_open > 0), prompt_price(counted), np.inf)[..., None]
+
+
+def _with_first_prompts(situation: Situation, costs: Floats) -> list[float]:
+    """From costs by way and prompts given to those of advising each way, which may be ignored."""
+    present = situation.is_open("door") + 2 * situation.is_open("window")
+    prompts = sum(
+        (stands != stands[present]) * (not just_asked(situation, opening))
+        for opening, stands in (("door", _DOOR), ("window", _WINDOW))
+    )
+    followed, ignored = costs[np.arange(4), prompts], costs[present, prompts]
+    return list(_ADVICE_FOLLOWED * followed + (1 - _ADVICE_FOLLOWED) * ignored)
+
+
+def _shared(place: Any, count: int) -> Floats:
+    """How a place between two levels is shared by them."""
+    return np.asarray(np.maximum(1 - abs(np.asarray(place)[..., None] - np.arange(count)), 0))
 
 
 def _window_helps(situation: Situation) -> bool:
@@ -147,9 +177,8 @@ def _moves(situation: Situation, levels: Floats) -> Floats:
     flow = draught(situation.air, situation.future.outdoor[0])
     changes = air_changes(situation.room.parameters, _WINDOW * flow, _DOOR)[:, None]
     breath = np.array([0, _recent_breath(situation)])[:, None, None]
-    places = np.arange(len(levels))
-    reached = np.interp(diluted(levels, changes, breath), levels, places)
-    return np.asarray(np.maximum(1 - abs(reached[..., None] - places), 0))
+    reached = np.interp(diluted(levels, changes, breath), levels, np.arange(len(levels)))
+    return _shared(reached, len(levels))
 
 
 def _recent_breath(situation: Situation) -> float:

@@ -58,13 +58,9 @@ class RoomController:
         lead = leading(situation, plan)
         limits = limits_for(situation, scenario, lead and lead[1])
         action, kept = self.choose(scenario, limits)
-        guarded = guard(situation, action, _working(situation, plan, scenario, action))
-        advice, asked = {}, dict(memory.asked)
-        for opening in _advised(self.room.spec):
-            wanted = getattr(action, opening) > 0
-            moves = wanted != situation.is_open(opening)
-            reason = reason_for(situation, scenario, action, opening) if moves else None
-            advice[opening], asked[opening] = advise(situation, opening, wanted, reason)
+        working = _working(situation, plan, scenario, action)
+        guarded = guard(situation, action, working, float(scenario.free))
+        advice, advised = _advice(situation, scenario, action)
         windy_at = _windy_at(situation)
         decision = Decision(
             status=status_of(situation, plan, scenario, action, guarded.overruled_by),
@@ -86,10 +82,9 @@ class RoomController:
         return decision, Memory(
             decided_at=now,
             commands=within_day(memory.commands, now) + (now,) * _commands(situation, decision),
-            prompts=within_day(memory.prompts, now)
-            + (now,) * sum(a.prompt for a in advice.values()),
+            prompts=within_day(advised.prompts, now),
             runs=guarded.runs,
-            asked=asked,
+            asked=advised.asked,
             light=light,
             frost=guarded.frost,
             windy_at=windy_at,
@@ -104,6 +99,19 @@ class RoomController:
         proposal = Action(*np.concatenate(self.policy.propose(scenario, limits)))
         kept = bool(cost(scenario, proposal) - lowest <= prices.CLEARLY)
         return proposal if kept else best, kept
+
+
+def _advice(situation: Situation, s: Scenario, action: Action) -> tuple[dict[str, Advice], Memory]:
+    """One opening after the other, so that each sees the prompts that those before it took."""
+    advice, memory = {}, situation.memory
+    for opening in _advised(situation.room.spec):
+        wanted = getattr(action, opening) > 0
+        moves = wanted != situation.is_open(opening)
+        reason = reason_for(situation, s, action, opening) if moves else None
+        advice[opening], asked = advise(replace(situation, memory=memory), opening, wanted, reason)
+        prompts = memory.prompts + (situation.reading.time,) * advice[opening].prompt
+        memory = replace(memory, asked={**memory.asked, opening: asked}, prompts=prompts)
+    return advice, memory
 
 
 def _advised(spec: RoomSpec) -> list[str]:

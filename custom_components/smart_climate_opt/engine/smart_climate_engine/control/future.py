@@ -7,7 +7,7 @@ import numpy as np
 
 from ..air import relative_humidity, vapour_pressure
 from ..arrays import Bools, Floats, fill
-from ..clock import STEP, STEPS_PER_DAY, hour_of_day, local_seconds
+from ..clock import STEP, STEPS_PER_DAY, between_hours, hour_of_day, local_seconds
 from ..room.comfort import Wanted, asleep_at, wanted_at
 from ..room.daylight import Sky
 from ..room.history import MILD_OUTDOORS, bridged, over_step, usual_hall
@@ -26,6 +26,7 @@ BAND_MARGIN_K = 2.0  # no price takes an occupied room further from its band
 MOULD_HUMIDITY = 70.0  # % in the air
 MOULD_LIMITS = (12.0, 17.0)  # °C for the driest and the dampest room
 MOULD_LIMIT_UNMEASURED = 15.0
+USUAL_NIGHT = (23.0, 7.0)  # local hours, where the room has no sleep hours
 _CHURN = 0.1  # where presence is uncertain, people also come and go
 _UNUSED_CEILING = 40.0
 _HEATING_SEASON_BELOW_K = 3.0  # the day's mean outdoors, under the band
@@ -62,6 +63,7 @@ class Future:
     sun: Floats  # W/m² on the window
     dark: Bools
     asleep: Bools
+    quiet: Bools  # nobody is to be prompted
     occupancy: Floats  # chance
     wanted: Wanted
     comfort_price: Floats  # per K outside the band at the step's end
@@ -70,7 +72,7 @@ class Future:
 
     @property
     def awake(self) -> Floats:
-        """The chance that someone is in who wants light and can be asked."""
+        """The chance that someone is in who wants light."""
         return self.occupancy * ~self.asleep
 
     def comings_and_goings(self) -> Floats:
@@ -99,6 +101,7 @@ def foresee(
     buy = bridged(ahead["import_price"], usual)
     floor, ceiling = _limits(room, reading, wanted, occupancy)
     warm = outdoor.mean() > wanted.temperature_min.mean() - _HEATING_SEASON_BELOW_K
+    night_unknown = spec.comfort.sleep is None and reading.occupied is None
     return Future(
         start=start,
         hours=hours,
@@ -116,6 +119,7 @@ def foresee(
         sun=sun,
         dark=dark,
         asleep=asleep,
+        quiet=between_hours(hours, *USUAL_NIGHT) if night_unknown else asleep,
         occupancy=occupancy,
         wanted=wanted,
         comfort_price=_comfort_price(room, occupancy) * (not reading.comfort_off),

@@ -33,13 +33,16 @@ class Guarded(NamedTuple):
     fuel_demand: bool
 
 
-def guard(situation: Situation, action: Action, working: set[str]) -> Guarded:
-    """`working` names the sources that are to carry out the action; the others idle."""
+def guard(situation: Situation, action: Action, working: set[str], free: float) -> Guarded:
+    """The `working` sources carry out the action and the others idle.
+
+    `free` is the air at the step's end if no source runs.
+    """
     reading, limit = situation.reading, situation.room.spec.comfort.frost_temperature
     threshold = limit + _FROST_OVER_K * situation.memory.frost
     frost = reading.temperature is not None and reading.temperature <= threshold
     setting, reason = _room_setting(situation, action)
-    limited = _within_limits(situation, setting) if reason is None else setting
+    limited = _within_limits(situation, setting, free) if reason is None else setting
     if limited.mode is not setting.mode or _past_limits(situation):
         working = {source.id for source in situation.room.spec.sources}
     setting = limited
@@ -86,7 +89,7 @@ def _fuel_demand(situation: Situation, wishes: Mapping[str, ThermostatWish]) -> 
 
 def _room_setting(situation: Situation, action: Action) -> tuple[Setting, Status | None]:
     reading, future, spec = situation.reading, situation.future, situation.room.spec
-    limit, air = spec.comfort.frost_temperature, situation.air
+    limit = spec.comfort.frost_temperature
     low, high = future.wanted.temperature_min[0], future.wanted.temperature_max[0]
     if reading.window_open or reading.comfort_off:
         # With no thermometer of ours, only the device's own can keep the frost away.
@@ -104,12 +107,14 @@ def _past_limits(situation: Situation) -> bool:
     return not situation.future.floor[0] <= situation.air <= situation.future.ceiling[0]
 
 
-def _within_limits(situation: Situation, setting: Setting) -> Setting:
+def _within_limits(situation: Situation, setting: Setting, free: float) -> Setting:
     """No price takes an occupied room far from its band, or an empty one down to mould."""
     floor, ceiling, air = situation.future.floor[0], situation.future.ceiling[0], situation.air
-    if air > ceiling - _LIMIT_AHEAD_K:
+    too_cold = air < floor + _LIMIT_AHEAD_K or free < floor
+    too_warm = air > ceiling - _LIMIT_AHEAD_K or free > ceiling
+    if too_warm or (setting.mode is Mode.COOL and not too_cold):
         return min(setting, Setting(Mode.COOL, math.floor(ceiling - _LIMIT_AHEAD_K)))
-    if setting.mode is Mode.HEAT or air < floor + _LIMIT_AHEAD_K:
+    if too_cold or setting.mode is Mode.HEAT:
         return max(setting, Setting(Mode.HEAT, math.ceil(floor + _LIMIT_AHEAD_K)))
     return setting
 
@@ -130,10 +135,11 @@ def _idle(situation: Situation, source: HeatSource, reason: Status | None) -> Se
     frost = situation.room.spec.comfort.frost_temperature
     if not parks(source):
         return Setting(Mode.OFF, frost)
-    paused = reason in (Status.WINDOW_OPEN, Status.OFF)
-    if paused:
+    parked = float(situation.future.floor.min())
+    would_fight = situation.air < parked + _IDLE_GAP_K and _opposed(situation, source, Mode.HEAT)
+    if would_fight or reason in (Status.WINDOW_OPEN, Status.OFF):
         return Setting(Mode.HEAT if source.min_setpoint <= frost + 1 else Mode.OFF, frost)
-    return Setting(Mode.HEAT, float(situation.future.floor.min()))
+    return Setting(Mode.HEAT, parked)
 
 
 def _within_device(source: HeatSource, setting: Setting) -> Setting:

@@ -13,7 +13,7 @@ from . import prices
 from .planner import outside
 
 DRIFT_DOUBT_K = 0.25  # the error of `free`, against which a setpoint insures
-_UNFELT_K = 0.06  # less than a thermometer resolves, and no reason for a command
+_UNFELT_K = 0.03  # less than a thermometer resolves, and no reason for a command
 _AMPLE_DAYLIGHT = 1.4
 LIGHT_STEPS = 4  # for how long a lamp's level is expected to stand
 _MOVED_BLIND_TRUST = 0.8  # the daylight behind another position is only a guess
@@ -108,12 +108,17 @@ def coasting(s: Scenario, action: Action) -> Any:
     return s.free + s.rise * (gained + s.window_w * (action.window - s.window))
 
 
+def _paused(s: Scenario, action: Action) -> Any:
+    """Advice may be ignored, so only a window that is really open pauses the plant."""
+    return s.window * action.window
+
+
 def delivered(s: Scenario, action: Action, free: Any) -> Any:
-    """The W, negative for cooling, that the thermostat would call for. An open window pauses it."""
+    """The W, negative for cooling, that the thermostat would call for."""
     capacity = np.where(action.mode < 0, s.cool_w, s.heat_w) + 1e-3
     droop = s.band_k / capacity
     wanted = action.mode * (action.setpoint - free + droop * s.reset_w) / (droop + s.reach)
-    most = (capacity + s.backup_w * (action.mode > 0)) * (1 - action.window)
+    most = (capacity + s.backup_w * (action.mode > 0)) * (1 - _paused(s, action))
     return action.mode * np.minimum(np.maximum(wanted, 0), most)
 
 
@@ -139,7 +144,7 @@ def terms(s: Scenario, action: Action) -> Terms:
     energy = energy - s.heat_value * heat - s.blind_value * action.blind / 100
     energy = energy - s.door_value * action.door - s.window_value * action.window
 
-    temperature = s.stray_price * (heat - s.planned_w) ** 2 * (1 - action.window)
+    temperature = s.stray_price * (heat - s.planned_w) ** 2 * (1 - _paused(s, action))
     band = s.band_min - _UNFELT_K, s.band_max + _UNFELT_K
     for drifted in (free - DRIFT_DOUBT_K, free + DRIFT_DOUBT_K):
         air = drifted + s.reach * delivered(s, action, drifted)
@@ -168,7 +173,7 @@ def _changes(s: Scenario, action: Action) -> Any:
     wanted_later = abs(s.later_mode)
     off_later = np.where(action.mode == s.later_mode, abs(beyond), np.maximum(beyond, wanted_later))
     now = np.minimum(abs(action.mode - s.mode), 1) + running * (action.setpoint != s.setpoint)
-    pause = 2 * running * action.window * (1 - s.window)
+    pause = 2 * abs(s.mode) * action.window * (1 - s.window)
     # A lamp that daylight has made needless must go off at some time anyway.
     needless = np.maximum(1 - action.lamp, 0) * (daylight_behind(s, action.blind) > _AMPLE_DAYLIGHT)
     return (

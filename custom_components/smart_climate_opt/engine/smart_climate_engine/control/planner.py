@@ -15,13 +15,15 @@ from ..room.spec import SourceKind
 from ..room.thermal import Surroundings, forcing, sunshine
 from . import prices
 from .future import AHEAD, HORIZON, Future, fade
-from .response import Response, gather, matrix
+from .response import Response, gather, matrix, outlasting
 from .solver import Costs, Solver
 from .supply import Offer, cheapest_first, offers, supply_curve
 
 _DOUBT_K_PER_LAG_HOUR = 0.05  # a slow emitter cannot put a wrong forecast right in time
 _TYPICAL_ROOM_KWH = 0.3  # to keep the air a kelvin warmer for two hours
 _TYPICAL_COP = 3.0
+_LATER_TRUST = 0.8  # that the days after the plan are like it
+_SETTLING_SOLVES, _SETTLING_SHARE = 5, 0.3
 _STIFFNESS = np.array([0.15, 0.15, 1.5])  # heat, sun and air, in the cost of holding a kelvin
 
 
@@ -63,6 +65,7 @@ class Planner:
         self.room = room
         self._responses: dict[bool, Response] = {}
         self._solver: tuple[tuple[bool, int], Solver] | None = None
+        self._later_kelvin, self._settled = 0.0, False
         self.worth = room.spec.weights.cost / self._stake()
 
     def plan(
@@ -91,23 +94,26 @@ class Planner:
             stiffness = _STIFFNESS * self.worth * prices.KWH_PER_WATT_STEP / _TYPICAL_COP / scale
             both = np.hstack([matrix(to_heat), matrix(to_sun)]) / scale
             self._solver = (now.door, lead), Solver(both, stiffness)
-        inputs = [
-            Costs(c.lowest * scale, c.widths * scale, c.slopes / scale) for c in (supply, sun_costs)
-        ]
         free = self._drift(future, estimate, now, held)
-        (heat, _, air), slopes = self._solver[1].solve(
-            future.start // STEP, free, [*inputs, self._air_costs(future, now, hall_price, lag)]
+        (heat, _, air), per_kelvin = self._solve(
+            self._solver[1],
+            future.start // STEP,
+            free,
+            [(supply, to_heat), (sun_costs, to_sun)],
+            self._air_costs(future, now, hall_price, lag),
         )
-        per_kelvin = -slopes[2]
         drawing = future.season * (future.hall - air[0]) > 0
         per_kelvin[0] = drawing * future.season * hall_price[0] * self._hall_conductance(now)
-        air_value = gather(response.to_air, per_kelvin)
+        air_value, heat_value, sun_value = (
+            gather(impulse, per_kelvin) + self._later_kelvin * outlasting(impulse)
+            for impulse in (response.to_air, to_heat, to_sun)
+        )
         return Plan(
             air=air,
             heat=heat / scale,
-            heat_value=gather(to_heat, per_kelvin),
+            heat_value=heat_value,
             air_value=air_value,
-            blind_value=gather(to_sun, per_kelvin) * sun_w - air_value * loss_w,
+            blind_value=sun_value * sun_w - air_value * loss_w,
             hall_price=hall_price,
             heating=heating,
             cooling=cooling,
@@ -115,6 +121,35 @@ class Planner:
             response=response,
             worth=self.worth,
         )
+
+    def _solve(
+        self,
+        solver: Solver,
+        step: int,
+        free: Floats,
+        inputs: list[tuple[Costs, Floats]],
+        air: Costs,
+    ) -> tuple[Floats, Floats]:
+        """The solver's variables, and what a kelvin is worth in each step.
+
+        Heat that outlasts the plan is credited at the plan's own mean worth of a kelvin, or a
+        heavy room would never store any. That worth settles over successive solves.
+        """
+        scale = inputs[0][1].sum()
+        for _ in range(1 if self._settled else _SETTLING_SOLVES):
+            credited = [
+                Costs(
+                    c.lowest * scale,
+                    c.widths * scale,
+                    (c.slopes - self._later_kelvin * outlasting(impulse)) / scale,
+                )
+                for c, impulse in inputs
+            ]
+            values, slopes = solver.solve(step, free, [*credited, air])
+            usual = -_LATER_TRUST * float(slopes[2].mean())
+            self._later_kelvin += _SETTLING_SHARE * (usual - self._later_kelvin)
+        self._settled = True
+        return values, -slopes[2]
 
     def _stake(self) -> float:
         """How much dearer than a typical room this one is to warm; comfort is priced to match."""
@@ -157,7 +192,7 @@ class Planner:
             return np.zeros(HORIZON)
         if not seasonal:
             return np.maximum(self.worth * future.buy * prices.KWH_PER_WATT_STEP / _TYPICAL_COP, 0)
-        return np.maximum(np.min([offer.typical_price for offer in seasonal], axis=0), 0)
+        return np.asarray(np.min([offer.typical_price for offer in seasonal], axis=0).clip(min=0))
 
     def _blind_effects(self, future: Future, air: float) -> tuple[Floats, Floats]:
         """W of sun that an open blind lets in, and W that it lets out."""

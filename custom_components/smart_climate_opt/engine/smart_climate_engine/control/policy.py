@@ -75,6 +75,7 @@ def choice_features(s: Scenario, limits: Limits) -> Floats:
     edge = np.where(direction > 0, s.band_min, s.band_max)
     idle = np.where(s.mode < 0, limits.setpoint_max, limits.setpoint_min)
     moves: list[dict[str, Any]] = [
+        {},
         {"mode": 0 * s.mode},
         {"mode": direction, "setpoint": aim},
         {"mode": direction, "setpoint": edge},
@@ -89,8 +90,8 @@ def choice_features(s: Scenario, limits: Limits) -> Floats:
         ),
     ]
     genes = [
-        np.stack([move.get(name, present) for move in [{}, *moves]])
-        for name, present in kept._asdict().items()
+        np.stack([move.get(name, present) for move in moves])
+        for name, present in zip(Action._fields, kept, strict=True)
     ]
     costs = cost(s, allowed(s, limits, Action(*genes)))
     off, planned, at_edge, idling, unlit, lit, door, window, *blinds = costs[0] - costs[1:]

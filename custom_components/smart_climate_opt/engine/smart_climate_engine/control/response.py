@@ -6,15 +6,24 @@ from ..arrays import Floats
 from ..room.thermal import Call, Dynamics, Forcing, State
 from .future import HORIZON
 
+_MOST_KEPT = 0.995  # of stored heat, per step: two days on, too little is known to count on it
+
 
 def spread(impulse: Floats, inputs: Floats) -> Floats:
     """The air's answer to one input a step."""
-    return np.convolve(impulse, inputs)[:HORIZON]
+    return np.asarray(np.convolve(impulse, inputs)[:HORIZON])
 
 
 def gather(impulse: Floats, per_kelvin: Floats) -> Floats:
     """What a unit of input in each step is worth, given what a kelvin in each step is worth."""
     return spread(impulse, per_kelvin[::-1])[::-1]
+
+
+def outlasting(impulse: Floats) -> Floats:
+    """For a unit of input in each step, the kelvin-steps that fall after the last one."""
+    kept = min(impulse[-1] / max(impulse[-2], 1e-30), _MOST_KEPT)
+    later = np.r_[0, np.cumsum(impulse[:0:-1])]
+    return np.asarray(later + impulse[-1] * kept / (1 - kept))
 
 
 def matrix(impulse: Floats) -> Floats:
@@ -29,7 +38,7 @@ class Response:
     def __init__(self, dynamics: Dynamics, conductance: float) -> None:
         plants = len(dynamics.bands)
         unit = np.eye(6 + 2 * plants)
-        state = State(*unit[3:6], tuple(unit[6 : 6 + plants]), (0.0,) * plants)
+        state = State(unit[3], unit[4], unit[5], tuple(unit[6 : 6 + plants]), (0.0,) * plants)
         answers = []
         for step in range(HORIZON):
             pulse = unit * (step == 0)

@@ -9,12 +9,12 @@ from .advice import may_ask_to_close, may_ask_to_open
 from .airing import lets_in_damp
 from .choices import Limits
 from .decision import AdviceReason, Move
+from .future import USUAL_NIGHT
 from .memory import within_day
 from .objective import Scenario
 from .situation import Situation, parks
 
 MOST_COMMANDS_PER_DAY = 36  # beyond it only comfort and safety move anything
-_USUAL_NIGHT = (23.0, 7.0)
 _FINEST_STEP_K = 0.25
 _SHUT_STEPS_BEFORE_NIGHT = 2
 _UNSEEN_AIRING_SECONDS = 2 * HOUR  # how long a window with no contact is left to stand open
@@ -29,12 +29,9 @@ def out_of_commands(situation: Situation) -> bool:
 
 
 def limits_for(situation: Situation, s: Scenario, source: HeatSource | None) -> Limits:
-    return Limits(
-        *_thermostat(situation, s, source),
-        *_lamp(situation, s),
-        *_blind(situation, s),
-        *_opening(situation, "door"),
-        *_opening(situation, "window"),
+    openings = _opening(situation, "door") + _opening(situation, "window")
+    return Limits._make(
+        _thermostat(situation, s, source) + _lamp(situation, s) + _blind(situation, s) + openings
     )
 
 
@@ -47,7 +44,7 @@ def must_close(situation: Situation, opening: str) -> AdviceReason | None:
         return None  # what people opened by themselves is their own affair
     if _night_within(situation, opening, _SHUT_STEPS_BEFORE_NIGHT):
         return AdviceReason.NIGHT
-    if not situation.can_ask and not situation.future.asleep[0]:
+    if not situation.can_ask and not situation.future.quiet[0]:
         return AdviceReason.ROOM_EMPTY
     unseen = opening == "window" and reading.window_open is None
     return (
@@ -59,8 +56,8 @@ def _night_within(situation: Situation, opening: str, steps: int) -> bool:
     """A shut door holds back fire, so leaving it open for the night is the user's choice."""
     spec, future = situation.room.spec, situation.future
     if opening == "window":
-        return bool(future.asleep[: steps + 1].any())
-    night = between_hours(future.hours[: steps + 1], *(spec.comfort.sleep or _USUAL_NIGHT))
+        return bool(future.quiet[: steps + 1].any())
+    night = between_hours(future.hours[: steps + 1], *(spec.comfort.sleep or USUAL_NIGHT))
     return not spec.door_open_at_night and bool(night.any())
 
 
@@ -111,10 +108,7 @@ def _opening(situation: Situation, opening: str) -> Range:
     if is_open:
         if must_close(situation, opening):
             return 0, 0
-        owed = situation.asked(opening).last is Move.OPEN
-        # Shutting a door to save heat must leave the prompts to open it again.
-        affordable = may_ask_to_close(situation, opening, spare=2 * (opening == "door") - owed)
-        return (0, 1) if situation.can_ask and affordable else (1, 1)
+        return (0, 1) if may_ask_to_close(situation, opening) else (1, 1)
     unfit = opening == "window" and (
         reading.raining
         or reading.outdoor_temperature is None

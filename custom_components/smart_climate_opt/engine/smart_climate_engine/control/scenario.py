@@ -20,9 +20,10 @@ from .supply import Offer
 
 USUAL_COMMANDS_PER_DAY = 19  # around here a command's price starts to climb steeply
 _LATER_STEPS = 4
+_LATER_COMMAND_SHARE = 0.9  # a command that can wait may turn out needless
 _EDGE_SHARE = 0.3
 _STRAY_PER_LAG_STEP = 0.2
-_DAYLIGHT_TRUST = 0.92
+_DAYLIGHT_TRUST, _LAMP_TRUST = 0.92, 0.98
 _LEAST_LAMP_PRICE = 0.25  # of the usual price: a lamp is never lit for its heat or a negative price
 
 
@@ -175,11 +176,6 @@ def _later_setpoint(situation: Situation, plan: Plan) -> float:
 def _openings(situation: Situation, plan: Plan) -> dict[str, Any]:
     future, p = situation.future, situation.room.parameters
     door_w, window_w = opening_watts(situation, plan)
-    # No blind moves in sleep hours, and one that is shut in the dark stays so until dawn.
-    stuck = future.asleep | future.dark
-    blind_lasts = np.cumprod(np.r_[1, np.where(stuck[1:], 1, 1 - 1 / LIGHT_STEPS)])
-    view = situation.room.spec.weights.light * prices.VIEW_HOUR * prices.STEP_HOURS
-    view *= future.awake * ~future.dark
     sun_w = np.subtract(sunshine(p, future.sun[0], 1), sunshine(p, future.sun[0], 0))[0]
     return {
         "blind": situation.openings.blind,
@@ -188,8 +184,25 @@ def _openings(situation: Situation, plan: Plan) -> dict[str, Any]:
         "blind_w": sun_w + p["blind_insulation"] * (future.outdoor[0] - situation.air),
         "door_w": door_w[0],
         "window_w": window_w[0],
-        "blind_value": blind_lasts @ (plan.blind_value + view),
+        "blind_value": _blind_value(situation, plan),
     }
+
+
+def _blind_value(situation: Situation, plan: Plan) -> float:
+    """What an open blind gains in the next hour, and after it until a command can put it right.
+
+    No blind moves in sleep hours, and one that is shut in the dark stays so until dawn.
+    """
+    future = situation.future
+    view = situation.room.spec.weights.light * prices.VIEW_HOUR * prices.STEP_HOURS
+    gains = plan.blind_value + view * future.awake * ~future.dark
+    command = _LATER_COMMAND_SHARE * _change_prices(situation)["blind_change"]
+    least = np.where(future.asleep, -np.inf, -command)
+    most = np.where(future.asleep | future.dark, np.inf, command)
+    later = 0.0
+    for gain, low, high in np.array([gains, least, most]).T[: LIGHT_STEPS - 1 : -1].tolist():
+        later = min(max(gain + later, low), high)
+    return float(gains[:LIGHT_STEPS].sum() + later)
 
 
 def _light(situation: Situation, plan: Plan) -> dict[str, Any]:
@@ -197,11 +210,11 @@ def _light(situation: Situation, plan: Plan) -> dict[str, Any]:
     need, watts = max(future.wanted.illuminance_min[0], 1), spec.lamp.power_w if spec.lamp else 0
     paid = plan.worth * prices.bill(watts, future.buy[0], future.sell[0], future.spare_w[0])
     least = plan.worth * _LEAST_LAMP_PRICE * watts * prices.KWH_PER_WATT_STEP
-    wanted = situation.can_ask and future.wanted.illuminance_min[0] > 0
+    wanted = situation.is_in_use and future.wanted.illuminance_min[0] > 0
     return {
         "lamp": situation.openings.lamp,
         "daylight": _DAYLIGHT_TRUST * future.daylight[:2].min() / need,
-        "lamp_light": future.lamp_lux / need * (spec.lamp is not None),
+        "lamp_light": _LAMP_TRUST * future.lamp_lux / need * (spec.lamp is not None),
         "shut_transmittance": p["shut_transmittance"],
         "blind_curve": p["blind_curve"],
         "dark_price": wanted * spec.weights.light * prices.DARK_HOUR * prices.STEP_HOURS,
@@ -213,7 +226,7 @@ def _change_prices(situation: Situation) -> dict[str, Any]:
     """Each price rises as the day's budget runs out, so that the last ones go to what matters."""
     memory, now, blind = situation.memory, situation.reading.time, situation.room.spec.blind
     command = 1 + (len(within_day(memory.commands, now)) / USUAL_COMMANDS_PER_DAY) ** 4
-    prompt = prompt_price(situation)
+    prompt = prompt_price(len(within_day(memory.prompts, now)))
     by_hand = blind is not None and not blind.motorised
     return {
         "thermostat_change": prices.THERMOSTAT_COMMAND * command,

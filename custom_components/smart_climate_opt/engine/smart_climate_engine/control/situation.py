@@ -32,9 +32,13 @@ class Situation:
         return float(self.estimate.state.air)
 
     @property
-    def can_ask(self) -> bool:
+    def is_in_use(self) -> bool:
         """Whether someone is in and awake, as far as anything tells."""
         return bool(self.future.awake[0] > 0.5) and self.reading.occupied is not False
+
+    @property
+    def can_ask(self) -> bool:
+        return self.is_in_use and not self.future.quiet[0]
 
     def thermostat(self, source: HeatSource) -> ThermostatState:
         return self.reading.thermostats.get(source.id, _ABSENT)

@@ -63,6 +63,6 @@ class Tracker:
             return Estimate(
                 self._room.dynamics.at_rest(air, forcing(self._room.parameters, around))
             )
-        if air is None or air == log["temperature"][-1]:
+        if air is None or air in log["temperature"][-1:]:
             return self._estimate
         return self._estimate._replace(state=self._estimate.state._replace(air=air))

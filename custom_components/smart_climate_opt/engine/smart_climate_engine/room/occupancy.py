@@ -16,6 +16,7 @@ _JITTER_STEPS = 1.0  # people are not punctual
 _SAME_KIND_OF_DAY, _OTHER_KIND_OF_DAY = 0.6, 0.002  # weights beside the same weekday's 1
 _UNKNOWN_PRESENCE, _UNKNOWN_WEIGHT = 0.5, 0.02
 _DAY_OFF, _DAY_OFF_STEPS = 0.08, 48
+_ABSENCE_TELLS_STEPS = 32  # yesterday's day off says little about today
 _RATE_WEIGHT = 0.15
 
 
@@ -43,7 +44,9 @@ class Habits:
             chances.append(chances[-1] * (1 - leaving) + (1 - chances[-1]) * arriving)
         # The longer people stay away against their habit, the likelier that this is a day off.
         since = _slots(local[0] - STEP * np.arange(empty_steps * (not occupied_now)))
-        day_off = _DAY_OFF / (_DAY_OFF + (1 - _DAY_OFF) * np.prod(1 - self.arriving[since]))
+        recency = np.exp(-np.arange(len(since)) / _ABSENCE_TELLS_STEPS)
+        merely_late = np.prod((1 - self.arriving[since]) ** recency)
+        day_off = _DAY_OFF / (_DAY_OFF + (1 - _DAY_OFF) * merely_late)
         lasting = np.exp(-np.arange(len(local)) / _DAY_OFF_STEPS)
         return np.asarray(np.array(chances) * (1 - max(day_off - _DAY_OFF, 0) * lasting))
 

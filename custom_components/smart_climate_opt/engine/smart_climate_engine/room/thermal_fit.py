@@ -98,7 +98,7 @@ def fit_thermal(
     starts, parameters = forecasts.starts(), dict(start)
     days = np.count_nonzero(~np.isnan(forecasts.air)) / STEPS_PER_DAY
     # Overlapping forecasts share their errors, and so say less than their number suggests.
-    weight = np.sqrt(min(_FORECASTS_PER_INDEPENDENT_DAY * days / max(len(starts), 1), 1))
+    weight = min(_FORECASTS_PER_INDEPENDENT_DAY * float(days) / max(len(starts), 1), 1) ** 0.5
     usual_error = (0.1 * _SCORED_STEPS**0.25)[:, None]
 
     def scored(tried: Parameters, ahead: Ints, *, by_thermostat: bool = False) -> Floats:

@@ -72,9 +72,12 @@ def fit_ventilation(
     window, door = (fill(log["window_open"], 0) * flow)[rows], fill(log["door_open"], 0)[rows]
     people = fill(presence(log), 1)[rows] / STEPS_PER_HOUR
 
+    # Nothing tells how many people are in, so an empty room says most about its air change.
+    usual_error = np.where(people > 0, 60, 25)
+
     def errors(parameters: Parameters) -> Floats:
         changes = air_changes(parameters, window, door)
         expected = diluted(ppm[rows - 1], changes, parameters["breath"] * people)
-        return soften(expected - ppm[rows], 60) / 50
+        return soften((expected - ppm[rows]) / usual_error, 1.2)
 
     return fit(errors, ventilation_priors(size), start, rounds=10)
