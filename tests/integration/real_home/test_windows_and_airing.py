@@ -47,8 +47,8 @@ async def damp_room(home, outdoor_temperature, outdoor_humidity):
         home,
         Thermostat("Valve"),
         Weather("Sky", native_temperature=outdoor_temperature, humidity=outdoor_humidity),
-        temperature=21,
-        humidity=home.set("sensor.humidity", 76, "humidity"),
+        temperature=20,
+        humidity=home.set("sensor.humidity", 65, "humidity"),
         occupancy=(home.set("binary_sensor.presence", True, "presence"),),
         windows=(home.set(WINDOW, False, "window"),),
     )
@@ -56,7 +56,7 @@ async def damp_room(home, outdoor_temperature, outdoor_humidity):
 
 
 async def test_a_damp_room_is_not_aired_with_warm_air_that_holds_more_water(home):
-    await damp_room(home, 28, 60)  # 16 g/m³ against 14 indoors, though its percentage is lower
+    await damp_room(home, 28, 55)  # 15 g/m³ against 11 indoors, though its percentage is lower
     await home.stay(hours=2)
     assert moves_advised(home) == []
 
@@ -67,7 +67,7 @@ async def test_a_damp_room_is_aired_with_cold_fog_until_it_gets_too_cold(home):
     assert home.state("window_advice", STUDY).attributes["reason"] == "damp_air"
 
     home.set(WINDOW, True)
-    for temperature in (20, 18.5, 17):
+    for temperature in (19.5, 18.5, 17):
         home.set(THERMOMETER, temperature)
         await home.stay(minutes=10)
     assert moves_advised(home)[:2] == ["open", "close"]

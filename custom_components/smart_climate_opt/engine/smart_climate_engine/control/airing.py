@@ -17,16 +17,15 @@ from ..room.reading import Reading
 from ..room.ventilation import air_changes, diluted, draught, staleness
 from . import prices
 from .advice import ROOM_PROMPTS_PER_DAY, just_asked, prompt_price, prompts_counted
-from .future import fade, known
+from .future import HORIZON, fade, known
 from .planner import Plan, outside
 from .situation import Situation
 
-_STEPS = 72  # from one evening to the next working morning
 _LEVELS = np.r_[np.linspace(0, 1.6, 21), 1.8, 2.1, 2.5, 3, 4, 6]  # of the excess that is allowed
 _DOOR, _WINDOW = np.array([0, 1, 0, 1]), np.array([0, 0, 1, 1])  # the four ways to stand
 _ONE_MOVE_AWAY = np.arange(4) ^ np.array([[1], [2]])  # by the door, and by the window
 _ADVICE_FOLLOWED = 0.7
-_PAUSE_STEPS = 3
+_PAUSE_STEPS = {1: 3, -1: 10}  # by season: airing is brief in the cold, and lasts when it is mild
 _RECENT_STEPS = 8
 _BREATH_MARGIN = 1.05  # too little airing costs more than too much
 _DOUBT_PPM = 40.0
@@ -76,7 +75,7 @@ def airing(situation: Situation, plan: Plan) -> Airing:
         return Airing(door[0], window[0])
     # With the window open the plant pauses, so the air leaves the plan. Where it is open already,
     # the objective itself counts the first step of that, but not the wait for the plant to resume.
-    drift = plan.response.to_air[:_PAUSE_STEPS].sum() * (window_w - plan.heat)
+    drift = plan.response.to_air[: _PAUSE_STEPS[future.season]].sum() * (window_w - plan.heat)
     low, high, _ = future.wanted
     worse = outside(plan.air + drift, low, high) - outside(plan.air, low, high)
     chill = future.comfort_price * np.maximum(worse, 0)
@@ -96,11 +95,9 @@ def _drying(situation: Situation) -> float:
         -changes
     )
     excess = known(reading.humidity) - spec.comfort.humidity_max
-    return (
-        spec.weights.air * prices.DAMP_PERCENT * min(removed, excess)
-        if removed > 0 and excess > 0
-        else 0.0
-    )
+    # Drying as far below the limit as the room is above it puts the next airing off.
+    useful = np.nan_to_num(np.minimum(removed, 2 * excess))
+    return spec.weights.air * prices.DAMP_PERCENT * max(float(useful), 0.0)
 
 
 def _costs_to_go(situation: Situation, gains: Floats) -> list[float]:
@@ -120,7 +117,7 @@ def _costs_to_go(situation: Situation, gains: Floats) -> list[float]:
     heat_cost = -(np.outer(gains[0], _DOOR) + np.outer(gains[1], _WINDOW))[:, :, None, None]
     asking, comings = _asking_costs(situation), future.comings_and_goings()
     later = np.zeros((2, 4, ROOM_PROMPTS_PER_DAY + 1, len(levels)))
-    for step in range(_STEPS - 1, -1, -1):
+    for step in range(HORIZON - 1, -1, -1):
         expected = (comings[step] @ later.reshape(2, -1)).reshape(later.shape)
         # A door that is open as people leave is told to close, which uses a prompt up.
         expected[1, 1::2, :-1] += comings[step, 1, 0] * np.diff(later[0, 1::2], axis=1)
@@ -142,7 +139,7 @@ def _costs_to_go(situation: Situation, gains: Floats) -> list[float]:
 
 def _asking_costs(situation: Situation) -> Floats:
     """By step, opening that is to move, way to stand and prompts given from now on."""
-    counted = prompts_counted(situation, _STEPS)[:, None] + np.arange(ROOM_PROMPTS_PER_DAY)
+    counted = prompts_counted(situation, HORIZON)[:, None] + np.arange(ROOM_PROMPTS_PER_DAY)
     counted, is_open = counted[:, None, None], np.array([_DOOR, _WINDOW])[..., None]
     able = np.array([situation.room.spec.has_door, _window_helps(situation)])[:, None, None]
     # An "open" needs room for its "close".

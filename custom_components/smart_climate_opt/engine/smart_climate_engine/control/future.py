@@ -27,6 +27,7 @@ MOULD_HUMIDITY = 70.0  # % in the air
 MOULD_LIMITS = (12.0, 17.0)  # °C for the driest and the dampest room
 MOULD_LIMIT_UNMEASURED = 15.0
 USUAL_NIGHT = (23.0, 7.0)  # local hours, where the room has no sleep hours
+_CAUTIOUS_DAYS = 7.0  # a young model errs more, so comfort counts up to double at first
 _CHURN = 0.1  # where presence is uncertain, people also come and go
 _UNUSED_CEILING = 40.0
 _HEATING_SEASON_BELOW_K = 3.0  # the day's mean outdoors, under the band
@@ -146,7 +147,8 @@ def _occupancy(
 def _comfort_price(room: Room, occupancy: Floats) -> Floats:
     """The end of a step is also the start of the next, so both count."""
     chance = (occupancy + np.r_[occupancy[1:], occupancy[-1]]) / 2
-    return np.asarray(room.spec.weights.temperature * KELVIN_HOUR * STEP_HOURS * chance)
+    caution = 1 + np.exp(-room.model.days / _CAUTIOUS_DAYS)
+    return np.asarray(room.spec.weights.temperature * caution * KELVIN_HOUR * STEP_HOURS * chance)
 
 
 def _outdoor(now: float, forecast: Floats) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..models import Polynomial, Trees
-from .choices import BLIND_LEVELS, Limits, allowed
+from .choices import BLIND_LEVELS, LAMP_LEVELS, Limits, allowed
 from .objective import Action, Scenario, cost, daylight_behind, setpoint_for
 
 # The classes of each output. Class 0 always means "keep as it is".
@@ -45,14 +45,15 @@ class Policy:
         setpoint = np.choose(thermostat, [s.setpoint, s.setpoint, chosen, chosen, *idle])
         position = np.choose(blind, [s.blind, *BLIND_LEVELS])
         level = self.lamp.predict(lamp_features(s, position)).ravel()
-        lamp = np.choose(light, [s.lamp, 0, level])
+        lamp = np.choose(light, [s.lamp, 0, np.maximum(level, limits.lamp_step)])
         moved = abs(s.door - door), abs(s.window - window)
         return allowed(s, limits, Action(mode, setpoint, lamp, position, *moved))
 
 
 def classes_of(s: Scenario, limits: Limits, action: Action) -> Ints:
     """The labels that the trees learn."""
-    same = (action.mode == s.mode) & (abs(action.setpoint - s.setpoint) < 1e-3)
+    kept = allowed(s, limits, s.present)
+    same = (action.mode == kept.mode) & (abs(action.setpoint - kept.setpoint) < 1e-3)
     idle_at = np.where(action.mode > 0, limits.setpoint_min, limits.setpoint_max)
     idles = abs(action.setpoint - idle_at) < 1e-3
     thermostat = np.select(
@@ -81,11 +82,11 @@ def choice_features(s: Scenario, limits: Limits) -> Floats:
         {"mode": direction, "setpoint": edge},
         {"setpoint": idle},
         {"lamp": 0 * s.lamp},
-        {"lamp": _lamp_needed(s, s.blind) + 2.5},
+        {"lamp": _lamp_level(s, s.blind, limits.lamp_step)},
         {"door": 1 - s.door},
         {"window": 1 - s.window},
         *(
-            {"blind": b + 0 * s.blind, "lamp": _lamp_needed(s, b + 0 * s.blind) + 2.5}
+            {"blind": b + 0 * s.blind, "lamp": _lamp_level(s, b + 0 * s.blind, limits.lamp_step)}
             for b in BLIND_LEVELS
         ),
     ]
@@ -126,7 +127,12 @@ def setpoint_features(s: Scenario, mode: Any) -> Floats:
 
 
 def lamp_features(s: Scenario, blind: Any) -> Floats:
-    return np.column_stack([_lamp_needed(s, blind) / 100])
+    return np.column_stack([_lamp_level(s, blind, LAMP_LEVELS[1]) / 100])
+
+
+def _lamp_level(s: Scenario, blind: Any, step: Any) -> Any:
+    """The lowest whole step that makes up the wanted light."""
+    return step * np.ceil(_lamp_needed(s, blind) / step)
 
 
 def _lamp_needed(s: Scenario, blind: Any) -> Any:

@@ -14,11 +14,11 @@ STRAY = 0.035  # per K² and hour away from the plan
 DARK_HOUR = 1.0
 VIEW_HOUR = 0.008  # an open blind by day, to someone who is in
 PPM_HOUR = 2.5e-3
-DAMP_PERCENT = 0.08  # for each % of relative humidity above the limit that airing takes out
+DAMP_PERCENT = 0.15  # for each % of relative humidity above the limit that airing takes out
 THERMOSTAT_COMMAND = 0.0008
 LAMP_COMMAND = 0.004
 BLIND_COMMAND = 0.005
-PROMPT = 0.008
+PROMPT = 0.012
 CLEARLY = 0.0006  # what the check must save to overrule the policy; less than any command
 
 STEP_HOURS = 1 / STEPS_PER_HOUR
