@@ -125,11 +125,14 @@ async def test_bad_calls_say_what_is_wrong(home):
 
 
 async def test_every_action_is_described_with_its_fields(home):
-    await set_up_study(home)
+    # Without a room: describing the climate actions too would need the voice libraries.
+    assert await async_setup_component(home.hass, "smart_climate_opt", {})
 
     described = (await async_get_all_descriptions(home.hass))["smart_climate_opt"]
 
-    for name, action in home.hass.services.async_services_for_domain("smart_climate_opt").items():
+    actions = home.hass.services.async_services_for_domain("smart_climate_opt")
+    assert len(actions) == 5
+    for name, action in actions.items():
         assert set(described[name]["fields"]) == {str(key) for key in action.schema.schema}
 
 
