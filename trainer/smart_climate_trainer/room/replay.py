@@ -30,7 +30,7 @@ from smart_climate_engine.room.occupancy import presence
 from smart_climate_engine.room.reading import LevelState, Mode, Reading, ThermostatState
 from smart_climate_engine.room.spec import RoomSpec
 from smart_climate_engine.room.thermal import Call, Surroundings, forcing
-from smart_climate_engine.room.ventilation import air_changes, diluted, draught
+from smart_climate_engine.room.ventilation import air_changes, diluted, draught, from_hall
 from smart_climate_engine.table import Table
 
 _THERMOMETER_NOISE_K = 0.06
@@ -145,7 +145,8 @@ class _ModelledRoom:
             calls.append(Call(capacity, np.nan if state.mode else 0.0, state.setpoint))
         self.state, heats = room.dynamics.advance(self.state, forcing(p, around), calls)
         breath = p["breath"] / STEPS_PER_HOUR * around.people
-        self.co2 = float(diluted(self.co2, air_changes(p, around.window, around.door), breath))
+        added = breath + from_hall(p, around.door)
+        self.co2 = float(diluted(self.co2, air_changes(p, around.window, around.door), added))
         buy, cost, self.electric_w = world["import_price"][row], 0.0, 0.0
         for plant, heat in zip(room.plants, heats, strict=True):
             watts = plant.watts(p, float(heat), around.outdoor)

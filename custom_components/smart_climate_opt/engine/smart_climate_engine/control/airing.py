@@ -14,7 +14,7 @@ from ..arrays import Floats, fill
 from ..clock import STEPS_PER_HOUR
 from ..room.occupancy import presence
 from ..room.reading import Reading
-from ..room.ventilation import air_changes, diluted, draught, staleness
+from ..room.ventilation import air_changes, diluted, draught, from_hall, staleness
 from . import prices
 from .advice import ROOM_PROMPTS_PER_DAY, just_asked, prompt_price, prompts_counted
 from .future import HORIZON, fade, known
@@ -174,7 +174,8 @@ def _moves(situation: Situation, levels: Floats) -> Floats:
     flow = draught(situation.air, situation.future.outdoor[0])
     changes = air_changes(situation.room.parameters, _WINDOW * flow, _DOOR)[:, None]
     breath = np.array([0, _recent_breath(situation)])[:, None, None]
-    reached = np.interp(diluted(levels, changes, breath), levels, np.arange(len(levels)))
+    added = breath + from_hall(situation.room.parameters, _DOOR)[:, None]
+    reached = np.interp(diluted(levels, changes, added), levels, np.arange(len(levels)))
     return _shared(reached, len(levels))
 
 
@@ -185,6 +186,13 @@ def _recent_breath(situation: Situation) -> float:
     window, door = fill(log["window_open"], 0), fill(log["door_open"], 0)
     changes = air_changes(room.parameters, window, door)[1:]
     seen = (ppm[1:] - diluted(ppm[:-1], changes, 0)) * changes / -np.expm1(-changes)
-    seen = seen[(fill(presence(log), 1)[1:] > 0.9) & ~np.isnan(seen)]
+    seen -= from_hall(room.parameters, door)[1:]
+    # The flow through an opening is uncertain, so a shut room says more.
+    weights = (
+        (fill(presence(log), 1)[1:] > 0.9)
+        * ~np.isnan(seen)
+        * air_changes(room.parameters, 0, 0)
+        / changes
+    )
     usual = room.parameters["breath"] / STEPS_PER_HOUR
-    return _BREATH_MARGIN * max(float(seen.sum() + usual) / (len(seen) + 1), 0.0)
+    return _BREATH_MARGIN * max(float(fill(seen, 0) @ weights + usual) / (weights.sum() + 1), 0.0)

@@ -26,6 +26,7 @@ def ventilation_priors(size: Size) -> dict[str, Prior]:
         "leak_ach": Prior(0.4, 0.03, 4, 0.6),
         "window_ach": Prior(1, 0.1, 8, 0.6).scaled(WINDOW_M3_PER_H / size.volume_m3),
         "door_ach": Prior(1, 0.05, 6, 0.6).scaled(DOOR_M3_PER_H / size.volume_m3),
+        "hall_excess": Prior(120, 10, 700, 0.8),  # ppm above outdoors, behind the door
         "breath": Prior(1, 0.1, 10, 0.7).scaled(_BREATH_PPM_M3_PER_H / size.volume_m3),
     }
 
@@ -41,8 +42,13 @@ def air_changes(parameters: Parameters, window: Any, door: Any) -> Any:
     return (hourly + parameters["door_ach"] * door) / STEPS_PER_HOUR
 
 
+def from_hall(parameters: Parameters, door: Any) -> Any:
+    """The ppm a step that come in by the door, as the air behind it is not fresh."""
+    return parameters["door_ach"] * door / STEPS_PER_HOUR * parameters["hall_excess"]
+
+
 def diluted(ppm: Any, changes: Any, added: Any) -> Any:
-    """The concentration after a step with so many air changes and so many ppm breathed out."""
+    """The concentration after a step with so many air changes and so many ppm added."""
     settled = OUTDOOR_CO2 + added / changes
     return settled + (ppm - settled) * np.exp(-changes)
 
@@ -77,7 +83,8 @@ def fit_ventilation(
 
     def errors(parameters: Parameters) -> Floats:
         changes = air_changes(parameters, window, door)
-        expected = diluted(ppm[rows - 1], changes, parameters["breath"] * people)
+        added = parameters["breath"] * people + from_hall(parameters, door)
+        expected = diluted(ppm[rows - 1], changes, added)
         return soften((expected - ppm[rows]) / usual_error, 1.2)
 
     return fit(errors, ventilation_priors(size), start, rounds=10)
