@@ -7,6 +7,7 @@ import argparse
 import asyncio
 import json
 import logging
+import math
 import random
 import sys
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ from typing import TextIO
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
+from custom_components.smart_climate_opt.engine.smart_climate_engine.control import prices
 from custom_components.smart_climate_opt.engine.smart_climate_engine.room.spec import Weights
 from simulation.clock import simulated_clock
 from simulation.core import running_core
@@ -34,6 +36,7 @@ ANSWER_TIME = timedelta(seconds=10)
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--no-bundle", action="store_true", help="do without the trainer")
+    parser.add_argument("--unchecked", action="store_true", help="carry out every proposal")
     for weight in fields(Weights):
         parser.add_argument(f"--{weight.name}-weight", type=float, metavar="0.1..10")
     return parser.parse_args()
@@ -87,6 +90,8 @@ async def run(messages: Iterator[Message], answers: TextIO, options: argparse.Na
 
 def main() -> None:
     options, answers = arguments(), sys.stdout
+    if options.unchecked:
+        prices.CLEARLY = math.inf
     random.seed(0)  # Home Assistant spreads its timers at random
     logging.getLogger("homeassistant.loader").setLevel(logging.ERROR)
     with redirect_stdout(sys.stderr):

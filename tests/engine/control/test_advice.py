@@ -4,10 +4,26 @@ import pytest
 
 from smart_climate_engine.clock import HOUR
 from smart_climate_engine.control.advice import ROOM_PROMPTS_PER_DAY
+from smart_climate_engine.control.controller import RoomController
 from smart_climate_engine.control.decision import Advice, AdviceReason, Move
 from smart_climate_engine.control.memory import Memory
+from smart_climate_engine.room.model import RoomModel
+from smart_climate_engine.room.reading import Mode
 from smart_climate_engine.room.spec import Blind, Comfort, Weights
-from tests.made_up_room import SPLIT, SUMMER, MadeUpRoom, at, decide, during, spec_of, step
+from tests.made_up_room import (
+    NO_LOG,
+    SPLIT,
+    SUMMER,
+    MadeUpRoom,
+    at,
+    decide,
+    during,
+    heating,
+    outlook_of,
+    reading_of,
+    spec_of,
+    step,
+)
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -163,3 +179,24 @@ def test_a_blind_without_a_motor_gets_advice():
     assert decide(spec, time=at(23, SUMMER), memory=shut).blind_advice == Advice()
     gloomy = decide(spec, time=at(34, SUMMER), illuminance=30.0, memory=shut)
     assert gloomy.blind_advice == prompt(Move.OPEN, AdviceReason.DAYLIGHT)
+
+
+def test_a_door_is_not_shut_for_warmth_with_no_prompt_left_to_open_it_again():
+    fields = {"door_open": True, "hall_temperature": 14.0, "temperature": 20.0, "co2": 500.0}
+    crowded = RoomModel(parameters={"breath": 260, "door_ach": 6, "leak_ach": 0.3})
+
+    def advice(prompts_given):
+        controller = RoomController(DOOR, crowded, None)
+        reading = reading_of(DOOR, **fields)
+        memory = Memory(prompts=(at(11.9),) * prompts_given)
+        return controller.decide(reading, NO_LOG, outlook_of(reading.time), memory)[0].door_advice
+
+    assert advice(0).move is Move.CLOSE
+    assert advice(ROOM_PROMPTS_PER_DAY - 1) == Advice()
+
+
+def test_a_plant_is_not_stopped_for_an_open_that_may_be_ignored():
+    cold = STALE | {"temperature": 19.5, "thermostats": {"split": heating(20)}}
+    decision = decide(WINDOW, **cold, window_open=False)
+    assert decision.window_advice.move is Move.OPEN
+    assert decision.thermostats["split"].mode is Mode.HEAT

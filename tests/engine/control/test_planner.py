@@ -6,6 +6,7 @@ from scipy.optimize import linprog
 
 from smart_climate_engine.control.decision import Status
 from smart_climate_engine.control.prices import bill
+from smart_climate_engine.control.response import outlasting
 from smart_climate_engine.control.solver import Solver
 from smart_climate_engine.room.reading import Charge, Mode
 from smart_climate_engine.room.spec import Blind, Comfort, Preference, Weights
@@ -198,3 +199,9 @@ def test_the_plan_shows_prices_in_money_and_marks_those_that_are_guessed():
     assert plan["import_price"] == pytest.approx(0.42)
     assert plan["price_estimated"].tolist() == [0] * 48 + [1] * 48
     assert plan["hvac_power"] == pytest.approx(plan["heat"])
+
+
+def test_what_outlasts_the_plan_is_the_rest_of_an_inputs_effect():
+    impulse = 0.98 ** np.arange(3000)
+    after_the_last_step = [impulse[96 - step :].sum() for step in range(96)]
+    assert outlasting(impulse[:96]) == pytest.approx(after_the_last_step)

@@ -226,7 +226,7 @@ def test_in_sleep_hours_no_lamp_comes_on_and_no_blind_moves():
 
 def test_no_blind_opens_after_dark_even_to_let_heat_out():
     warm = {"temperature": 28.0, "outdoor_temperature": 16.0, "occupied": True, "blind": SHUT}
-    spec = spec_of(blind=Blind(), window_area_m2=20)
+    spec = spec_of(blind=Blind(), window_area_m2=20, window_azimuth_deg=270)
     assert decide(spec, time=at(22.5, SUMMER), **warm).blind.level == 0
     assert decide(spec, time=at(4.5, SUMMER), **warm).blind.level > 0
 
@@ -252,3 +252,12 @@ def test_being_paid_for_power_never_sets_a_thermostat_past_the_band():
     decision = decide(spec_of(HEATER), temperature=24.5, ahead={"import_price": -30.0})
     wish = decision.thermostats["heater"]
     assert (wish.mode, wish.setpoint) == (Mode.HEAT, 25)
+
+
+def test_a_wish_that_a_device_fails_to_meet_uses_the_days_commands_up_only_once():
+    spec, stuck = spec_of(HEATER), {"temperature": 15.0, "thermostats": {"heater": off()}}
+    _, memory = step(spec, **stuck)
+    first = len(memory.commands)
+    for quarter in range(1, 4):
+        _, memory = step(spec, time=at(12 + quarter / 4), memory=memory, **stuck)
+    assert len(memory.commands) == first > 0

@@ -83,6 +83,7 @@ class RoomController:
             decided_at=now,
             commands=within_day(memory.commands, now) + (now,) * _commands(situation, decision),
             prompts=within_day(advised.prompts, now),
+            wished=_wished(decision),
             runs=guarded.runs,
             asked=advised.asked,
             light=light,
@@ -156,19 +157,26 @@ def _blind_wish(situation: Situation, action: Action, windy_at: float) -> LevelW
     return None if state and state.level is None and unmoved else _level_wish(state, action.blind)
 
 
+def _wished(decision: Decision) -> dict[str, tuple[float, ...]]:
+    levels = {"lamp": decision.lamp, "blind": decision.blind}
+    wished: dict[str, tuple[float, ...]] = {n: (w.level,) for n, w in levels.items() if w}
+    return wished | {n: (float(w.mode), w.setpoint) for n, w in decision.thermostats.items()}
+
+
 def _commands(situation: Situation, decision: Decision) -> int:
-    """Several thermostats that move together count once."""
-    reading = situation.reading
+    """Thermostats that move together count once, and so does a wish that a device fails to meet."""
+    reading, before = situation.reading, situation.memory.wished
+    new = {name for name, wish in _wished(decision).items() if wish != before.get(name)}
 
     def changes(source_id: str, wish: ThermostatWish) -> int:
         state = reading.thermostats[source_id]
         moved = bool(wish.mode) and abs(wish.setpoint - (state.setpoint or 0)) > 0.24
-        return (wish.mode is not state.mode) + moved
+        return ((wish.mode is not state.mode) + moved) * (source_id in new)
 
-    levels = (reading.lamp, decision.lamp), (reading.blind, decision.blind)
+    levels = ("lamp", reading.lamp, decision.lamp), ("blind", reading.blind, decision.blind)
     moved = sum(
-        state is not None and wish is not None and state.level != wish.level
-        for state, wish in levels
+        name in new and state is not None and wish is not None and state.level != wish.level
+        for name, state, wish in levels
     )
     return moved + max((changes(*item) for item in decision.thermostats.items()), default=0)
 

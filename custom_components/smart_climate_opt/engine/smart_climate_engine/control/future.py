@@ -147,7 +147,7 @@ def _occupancy(
 def _comfort_price(room: Room, occupancy: Floats) -> Floats:
     """The end of a step is also the start of the next, so both count."""
     chance = (occupancy + np.r_[occupancy[1:], occupancy[-1]]) / 2
-    caution = 1 + np.exp(-room.model.days / _CAUTIOUS_DAYS)
+    caution = 1 + chance * np.exp(-room.model.days / _CAUTIOUS_DAYS)
     return np.asarray(room.spec.weights.temperature * caution * KELVIN_HOUR * STEP_HOURS * chance)
 
 

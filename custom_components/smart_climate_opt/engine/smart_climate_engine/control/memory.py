@@ -55,6 +55,7 @@ class Memory:
     decided_at: float = 0.0
     commands: tuple[float, ...] = ()  # times within the last day
     prompts: tuple[float, ...] = ()
+    wished: Mapping[str, tuple[float, ...]] = field(default_factory=dict)  # last time, by device
     runs: Mapping[str, Run] = field(default_factory=dict)  # by source id
     asked: Mapping[str, Asked] = field(default_factory=dict)  # by opening
     light: Light | None = None

@@ -16,7 +16,6 @@ _COOLING_PER_HEATING = 0.9
 _HEATING_RATED_AT, _COOLING_RATED_AT = 7.0, 35.0
 _LAG_HOURS = {Emitter.AIR: 0.12, Emitter.RADIATOR: 0.7, Emitter.FLOOR: 3.0}
 _FUEL_PER_ELECTRICITY = 0.35  # a typical ratio of prices, where the fuel's is not given
-_GAIN_SPREAD = 0.25
 _RUNNING_W = 30.0  # above a unit's standby
 
 
@@ -69,7 +68,7 @@ class Plant:
         guess = Emitter.AIR if self.can_cool else Emitter.RADIATOR
         found = {
             f"{self.kind}_gain": Prior(
-                1, 0.15, 5, 0.03 if self.kind is SourceKind.ELECTRIC else _GAIN_SPREAD
+                1, 0.15, 5, 0.03 if self.kind is SourceKind.ELECTRIC else 0.25
             ),
             f"{self.kind}_lag_hours": Prior(_LAG_HOURS[emitter or guess], 0.03, 8, 0.8),
             f"{self.kind}_band_k": Prior(1, 0.1, 5, 0.7),
