@@ -147,7 +147,10 @@ def show_advice(card, server):
 def edit_card(page):
     page.unroute_all()
     page.set_viewport_size({"width": 1000, "height": 900})
-    page.goto("/my-rooms/0?edit=1")
+    page.goto("/my-rooms/0")
+    # With ?edit=1 in the address, a busy machine does not always reach the editing mode.
+    expect(page.locator("smart-climate-opt-card svg").first).to_be_visible()
+    page.get_by_role("button", name="Edit dashboard").click()
     page.locator("hui-card-options").get_by_role("button", name="Edit").click()
     editor = page.locator("hui-dialog-edit-card")
     editor.get_by_role("textbox", name="Title").fill("Den")
