@@ -1,5 +1,6 @@
 """The home's heat demand, and the switch that follows it."""
 
+import time
 from collections.abc import Callable, Sequence
 
 from homeassistant.const import STATE_ON
@@ -14,7 +15,6 @@ from .circuit import is_steering
 from .device import Device
 from .drivers.base import OFF, Driver
 from .heating import Heating
-from .sender import timestamp
 from .state import Control, Setting
 
 _ON = Setting(mode=STATE_ON)
@@ -42,7 +42,7 @@ class Boiler:
         """Ask the rooms again."""
         demand = next_demand(
             self.demand,
-            timestamp(),
+            time.time(),
             wanted=any(map(_wants_heat, self._rooms)),
             min_run=self._settings.boiler_min_run_minutes * 60,
             min_rest=self._settings.boiler_min_rest_minutes * 60,

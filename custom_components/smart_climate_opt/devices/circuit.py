@@ -1,5 +1,6 @@
 """A room's devices of one kind."""
 
+import time
 from collections.abc import Iterator, Sequence
 from typing import ClassVar, Generic, TypeVar
 
@@ -8,7 +9,6 @@ from ..engine.smart_climate_engine.room.reading import Charge
 from ..settings import RoomSettings
 from .device import Device
 from .drivers.base import Driver
-from .sender import timestamp
 from .state import Control, RoomRecord
 
 _WISH_LIFETIME = HOUR  # a room that has stopped deciding must not bind the others
@@ -54,4 +54,4 @@ class Circuit(Generic[D]):
 
 
 def is_steering(room: RoomRecord, control: Control) -> bool:
-    return control in room.controls and timestamp() < room.decided_at + _WISH_LIFETIME
+    return control in room.controls and time.time() < room.decided_at + _WISH_LIFETIME

@@ -1,6 +1,7 @@
 """One device of any kind, and who is in charge of it: we, a person, a safety rule or nobody."""
 
 import logging
+import time
 from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import replace
@@ -16,7 +17,7 @@ from . import echoes
 from .alarm import Alarm
 from .drivers.base import OFF, Driver
 from .holds import Hold
-from .sender import Sender, timestamp
+from .sender import Sender
 from .state import Command, Setting
 
 _LOGGER = logging.getLogger(__name__)
@@ -40,14 +41,14 @@ class Device(Generic[D]):
         self._on_change, self._on_update = on_change, on_update
         self._alarm = Alarm(driver.hass, self._wake)
         self._running = False
-        self._made_at = self._away_since = timestamp()
+        self._made_at = self._away_since = time.time()
         self._excused = ""  # the context of the last call that was meant for the whole room
         self._lenient_until = 0.0  # while the device may still be carrying out such a call
         self._told: object = None
 
     @property
     def is_held(self) -> bool:
-        return self.hold.is_active(timestamp())
+        return self.hold.is_active(time.time())
 
     @property
     def charge(self) -> Charge:
@@ -121,7 +122,7 @@ class Device(Generic[D]):
         self.publish()
 
     def hold_for(self, seconds: float) -> None:
-        self.record.held_until = timestamp() + seconds
+        self.record.held_until = time.time() + seconds
         if not (self.record.command and self.record.command.safety):
             self.sender.drop()
         self.publish()
@@ -139,7 +140,7 @@ class Device(Generic[D]):
             return
         self.hold.end_doubt()
         if context.id == self._excused and self.controlled:
-            self._lenient_until = timestamp() + self.driver.patience
+            self._lenient_until = time.time() + self.driver.patience
             self.sender.drop()
         else:
             self._lenient_until = 0.0
@@ -150,7 +151,7 @@ class Device(Generic[D]):
         """Calls in this context are meant for the room. A voice command makes one per entity."""
         self._excused = context.id
         if self.hold.undo(context.id):
-            self._lenient_until = timestamp() + self.driver.patience
+            self._lenient_until = time.time() + self.driver.patience
             self.publish()
 
     def refresh(self) -> None:
@@ -159,7 +160,7 @@ class Device(Generic[D]):
         if state is None or not self.driver.is_available(state):
             if self.state is not None:
                 _LOGGER.info("%s is unavailable; it gets no commands meanwhile", self.entity_id)
-                self.state, self._away_since = None, timestamp()
+                self.state, self._away_since = None, time.time()
                 self.sender.interrupt()
         else:
             self.record.traits = self.driver.read_traits(state)
@@ -169,7 +170,7 @@ class Device(Generic[D]):
             else:
                 self._observe(self.driver.read(state), state.context)
                 command = self.record.command
-                if command and echoes.is_proof(self.driver, before, state, command, timestamp()):
+                if command and echoes.is_proof(self.driver, before, state, command, time.time()):
                     self.record.echoes = echoes.after_proof(self.driver, command)
         self.publish()
 
@@ -177,13 +178,13 @@ class Device(Generic[D]):
         """Let the timer, the notices, the store and the rooms follow the record."""
         if not self._running:
             return
-        now, command = timestamp(), self.record.command
+        now, command = time.time(), self.record.command
         overdue = None
         if self.state is None and self.controlled and self.driver.always_online:
             overdue = self._away_since + _AWAY_TOO_LONG
         due = command.due if command and self.state else None
         upcoming = (self.hold.until(now), due, overdue if overdue and now < overdue else None)
-        self._alarm.set(min((time for time in upcoming if time), default=None))
+        self._alarm.set(min(filter(None, upcoming), default=None))
         self._notify("device_unavailable", overdue is not None and now >= overdue)
         if not (self.controlled and self.hold.keeps_off(now)):
             self._notify("device_found_off", False)
@@ -204,10 +205,10 @@ class Device(Generic[D]):
         """What calls for a new decision when it changes."""
         record = self.record
         failed = record.command is not None and record.command.failed
-        return self.charge, record.traits, self.hold.until(timestamp()), self._lenient_until, failed
+        return self.charge, record.traits, self.hold.until(time.time()), self._lenient_until, failed
 
     def _welcome_back(self, state: State) -> None:
-        record, now, shown = self.record, timestamp(), self.driver.read(state)
+        record, now, shown = self.record, time.time(), self.driver.read(state)
         if self._running:
             _LOGGER.info("%s is available", self.entity_id)
         changed = self.driver.differences(record.seen, shown)
@@ -239,19 +240,19 @@ class Device(Generic[D]):
             return False
         if self.driver.is_default(shown) or self.sender.is_met(shown):
             return False
-        we_were_gone = timestamp() < self._made_at + _START_UP
+        we_were_gone = time.time() < self._made_at + _START_UP
         return (we_were_gone or shown == OFF) and not self._is_explained(shown, Context())
 
     def _observe(self, shown: Setting, context: Context) -> None:
         record, sender = self.record, self.sender
         changed = self.driver.differences(record.seen, shown)
-        passed = changed and self.hold.withdraw(timestamp(), self.driver, shown)
+        passed = changed and self.hold.withdraw(time.time(), self.driver, shown)
         if passed or not changed or sender.is_met(shown):
             if shown.parts:
                 sender.review(shown)
         elif not self._is_explained(shown, context):
             if self.controlled and record.seen != OFF:  # whoever turns it on and off means off
-                self.hold.doubt(timestamp())
+                self.hold.doubt(time.time())
             self._yield_to_change(shown, context)
         # A value that creeps within the tolerance is measured from where it started.
         if changed or shown.parts.keys() != record.seen.parts.keys():
@@ -259,7 +260,7 @@ class Device(Generic[D]):
 
     def _is_explained(self, shown: Setting, context: Context) -> bool:
         """Whether a change is no person's. If so, it is booked to the command."""
-        driver, command, now = self.driver, self.record.command, timestamp()
+        driver, command, now = self.driver, self.record.command, time.time()
         settling = command is not None and echoes.is_settling(driver, shown, command, now)
         if now < self._lenient_until and not settling:
             if shown != OFF:
@@ -293,7 +294,7 @@ class Device(Generic[D]):
         self.sender.drop()
         record.ours = False
         if self.controlled:
-            self.hold.begin(timestamp(), context.id, turned_off=turned_off)
+            self.hold.begin(time.time(), context.id, turned_off=turned_off)
         self._notify("device_not_responding", False)
 
     def _hand_back_if_owed(self) -> None:
@@ -304,7 +305,7 @@ class Device(Generic[D]):
     @callback
     def _wake(self) -> None:
         command = self.record.command
-        if self.state and command and command.due is not None and timestamp() >= command.due:
+        if self.state and command and command.due is not None and time.time() >= command.due:
             if self._was_stopped(command):
                 self._yield_to_person(Context(), turned_off=False)
             else:

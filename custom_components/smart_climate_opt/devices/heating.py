@@ -1,5 +1,6 @@
 """A room's thermostats."""
 
+import time
 from dataclasses import replace
 
 from ..engine.smart_climate_engine.clock import HOUR
@@ -17,7 +18,6 @@ from .device import Device
 from .drivers.base import OFF
 from .drivers.thermostat import ThermostatDriver
 from .drivers.thermostat_modes import Situation, mode_for, normal_setting, setting_for
-from .sender import timestamp
 from .state import Control
 
 Thermostat = Device[ThermostatDriver]
@@ -133,7 +133,7 @@ class Heating(Circuit[ThermostatDriver]):
         command = device.record.command
         rest = self._given(device).min_rest_minutes * 60
         present = device.driver.plain(device.sender.expected, device.state, 0.0).mode
-        rested = command is None or timestamp() >= command.sent_at + rest
+        rested = command is None or time.time() >= command.sent_at + rest
         return merge_requests(requests, present, rested=rested)
 
     def _would_lower(self, device: Thermostat, wish: ThermostatWish) -> bool:
@@ -154,7 +154,7 @@ class Heating(Circuit[ThermostatDriver]):
         measured = None if "temperature" in reading.estimated else reading.temperature
         if own is None or measured is None or sensor is None or reading.window_open:
             return
-        skew, now = self.record.skews.get(device.entity_id), timestamp()
+        skew, now = self.record.skews.get(device.entity_id), time.time()
         silent = now > sensor.last_reported_timestamp + HOUR
         if skew and (silent or self._is_parked(device, (measured, own - skew.offset))):
             return

@@ -1,5 +1,6 @@
 """A room's lamps, and its blinds: each set acts as one device with one level."""
 
+import time
 from collections.abc import Iterable
 from typing import TypeVar
 
@@ -14,7 +15,6 @@ from .device import Device
 from .drivers.base import OFF
 from .drivers.cover import RAISED, CoverDriver, lowers
 from .drivers.lamp import LampDriver
-from .sender import timestamp
 from .state import Control, Setting
 
 # Awnings of EN 13561's common wind class 2 are rated for 38 km/h.
@@ -98,7 +98,7 @@ class Lamps(_Levels[LampDriver]):
 
         Where nothing tells, the hold time stands in: such a room's lamps are never lit by us.
         """
-        now = timestamp()
+        now = time.time()
         for device in self.devices:
             touched_at = device.record.touched_at
             if not device.record.turned_off or touched_at is None:
@@ -144,7 +144,7 @@ class Blinds(_Levels[CoverDriver]):
 
     def clear_doorway(self) -> None:
         """A door has opened: send back up what we have just set off downwards."""
-        now = timestamp()
+        now = time.time()
         for device in self.online:
             command, driver = device.record.command, device.driver
             if not (command and command.tries and lowers(command.origin, command.setting)):

@@ -1,5 +1,6 @@
 """One room's devices, as the rest of the integration sees them."""
 
+import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
@@ -15,7 +16,6 @@ from .drivers.base import Driver
 from .heating import Heating
 from .history import with_recorded_devices
 from .levels import Blinds, Lamps
-from .sender import timestamp
 from .state import Control, RoomRecord
 
 
@@ -67,7 +67,7 @@ class RoomDevices:
     def apply(self, decision: Decision, reading: Reading, comfort: Comfort) -> None:
         """Carry out what is ours to carry out. The calls go on in the background."""
         wishes = self._wishes()
-        self.record.decided_at, self.record.fuel_demand = timestamp(), decision.fuel_demand
+        self.record.decided_at, self.record.fuel_demand = time.time(), decision.fuel_demand
         self.blinds.apply(decision.blind, blocked=reading.blind_blocked)
         self.lamps.apply(decision.lamp)
         self.heating.apply(decision, reading, comfort)
@@ -107,13 +107,13 @@ class RoomDevices:
             self.on_resumed()
 
     def hold_until(self, control: Control) -> float | None:
-        now = timestamp()
+        now = time.time()
         ends = (device.hold.until(now) for device in self._devices(control))
         return max(filter(None, ends), default=None)
 
     def turned_off(self, control: Control) -> bool:
         """Whether a person has turned one of these devices off, which holds it with no end."""
-        return any(device.hold.keeps_off(timestamp()) for device in self._devices(control))
+        return any(device.hold.keeps_off(time.time()) for device in self._devices(control))
 
     def _wishes(self) -> object:
         """What is worth a write to an SD card. The rest is saved along with it, or at a stop."""

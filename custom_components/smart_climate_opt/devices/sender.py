@@ -2,12 +2,12 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 from dataclasses import replace
 
 from homeassistant.const import ATTR_ENTITY_ID
 from homeassistant.core import Context, split_entity_id
-from homeassistant.util import dt as dt_util
 
 from ..const import DOMAIN
 from ..engine.smart_climate_engine.clock import HOUR
@@ -24,10 +24,6 @@ class OwnContext(Context):
     """Marks our calls, also where a group passes them on to its members."""
 
     __slots__ = ()
-
-
-def timestamp() -> float:
-    return dt_util.utcnow().timestamp()
 
 
 class Sender:
@@ -60,7 +56,7 @@ class Sender:
     def drop(self) -> None:
         """Stop pursuing the command."""
         if command := self._record.command:
-            self._record.echoes = echoes.after_dropping(self._driver, command, timestamp())
+            self._record.echoes = echoes.after_dropping(self._driver, command, time.time())
             self._record.command = None
         self.interrupt()
 
@@ -83,7 +79,7 @@ class Sender:
         """Take in a report that was not a person's."""
         if not (command := self._record.command):
             return
-        now = timestamp()
+        now = time.time()
         if self.is_met(shown):
             self._record.command = replace(command, due=None, failed=False)
         elif moved:
@@ -112,11 +108,11 @@ class Sender:
     def try_again_after_a_while(self) -> None:
         """A radio may recover unseen, and the room must not stay cold until the wish changes."""
         command = self._record.command
-        if command and command.failed and timestamp() - command.sent_at > _SECOND_CHANCE_AFTER:
+        if command and command.failed and time.time() - command.sent_at > _SECOND_CHANCE_AFTER:
             self._try(command, self._record.seen.mode)
 
     def _try(self, command: Command, mode: str | None) -> None:
-        driver, now = self._driver, timestamp()
+        driver, now = self._driver, time.time()
         pause = driver.patience * 2 ** min(command.tries, TRIES - 1)
         command = replace(
             command, tries=command.tries + 1, sent_at=now, due=now + pause, moved_at=None

@@ -1,5 +1,6 @@
 """The recorder's past states, read a day at a time so that no query is large."""
 
+import time
 from collections.abc import Callable, Collection, Iterator
 from typing import Literal
 
@@ -12,7 +13,6 @@ from homeassistant.util import dt as dt_util
 from ..engine.smart_climate_engine.clock import DAY, STEP, STEPS_PER_DAY
 from ..engine.smart_climate_engine.home.spans import NO_ROWS, floor_step, mean_per_step
 from ..engine.smart_climate_engine.table import Table
-from .polling import now_seconds
 
 Timeline = list[tuple[float, State | None]]  # each state holds until the next; None is a gap
 
@@ -84,7 +84,7 @@ def timeline_means(
     timeline: Timeline, value_of: Callable[[State], float | None], start: int, rows: int
 ) -> np.ndarray:
     """A timeline's mean by quarter hour."""
-    starts = np.array([time for time, _ in timeline], dtype=np.float64)
+    starts = np.array([since for since, _ in timeline], dtype=np.float64)
     values = np.array([state and value_of(state) for _, state in timeline], dtype=np.float64)
     ends = np.r_[starts[1:], start + rows * STEP][: len(starts)]
     return mean_per_step(starts, ends, values, start, rows)
@@ -99,6 +99,6 @@ async def async_recorded_means(
         timeline = timelines(hass, [entity_id], start, end).get(entity_id, [])
         return timeline_means(timeline, value_of, start, STEPS_PER_DAY)
 
-    days = recorded_days(hass, now_seconds())
+    days = recorded_days(hass, time.time())
     parts = [await get_instance(hass).async_add_executor_job(read, *day) for day in days]
     return Table(days[0][0], STEP, {name: np.concatenate(parts)}) if days else NO_ROWS

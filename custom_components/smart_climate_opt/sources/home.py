@@ -1,5 +1,6 @@
 """What all rooms share: prices, PV, weather and who is at home."""
 
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -21,7 +22,7 @@ from ..engine.smart_climate_engine.room.spec import Place
 from ..engine.smart_climate_engine.table import Table
 from ..settings import HomeSettings, RoomSettings
 from .contacts import Contact, Contacts
-from .polling import LOADING_SECONDS, Poll, now_seconds
+from .polling import LOADING_SECONDS, Poll
 from .prices import PriceMemory, Prices
 from .readings import first_of, home_reading
 from .room import OUTLOOK_STEPS, RoomSources
@@ -203,6 +204,6 @@ class HomeSources:
             return
         if back and entity_id == self.settings.weather:
             self.async_run(*self._weather.polls)
-        sensed = self.sensed(now_seconds())
+        sensed = self.sensed(time.time())
         for room in self.rooms:
             room.async_check(sensed)

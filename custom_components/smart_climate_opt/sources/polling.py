@@ -3,11 +3,9 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Mapping
-from datetime import datetime
 from typing import Any
 
 from homeassistant.core import HomeAssistant
-from homeassistant.util import dt as dt_util
 
 _LOGGER = logging.getLogger(__name__)
 _TIMEOUT_SECONDS = 60
@@ -51,16 +49,3 @@ async def async_ask(hass: HomeAssistant, action: str, **data: Any) -> Mapping[st
         domain, name, data, blocking=True, return_response=True
     )
     return response or {}
-
-
-def timestamp(value: object) -> float | None:
-    """Epoch seconds from a datetime or its text. One without an offset is local time."""
-    try:
-        moment = dt_util.parse_datetime(value) if isinstance(value, str) else value
-        return dt_util.as_utc(moment).timestamp() if isinstance(moment, datetime) else None
-    except (ValueError, OverflowError):
-        return None
-
-
-def now_seconds() -> float:
-    return dt_util.utcnow().timestamp()

@@ -1,5 +1,6 @@
 """One room's sensors and outlook, and the changes that cannot wait for the next decision."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
@@ -13,7 +14,7 @@ from ..engine.smart_climate_engine.room.reading import Reading
 from ..engine.smart_climate_engine.table import Table
 from ..settings import RoomSettings
 from .occupancy import Schedule, linger_seconds
-from .polling import LOADING_SECONDS, Poll, now_seconds
+from .polling import LOADING_SECONDS, Poll
 from .readings import any_of, mean_of, present, room_entities, room_reading
 from .units import TEMPERATURE
 
@@ -115,7 +116,7 @@ class RoomSources:
         )
 
     def _situation_now(self, home: Reading | None = None) -> tuple[object, ...]:
-        now = self._sensed(home or self.home.sensed(now_seconds()))
+        now = self._sensed(home or self.home.sensed(time.time()))
         comfort = self.settings.comfort
         return (
             (now.occupied, now.scheduled, now.anyone_home, now.away),
@@ -143,7 +144,7 @@ class RoomSources:
             self._occupied_until, self._cancel_linger = 0.0, None
             self.async_check()
 
-        if seconds and (until := now_seconds() + seconds) > self._occupied_until:
+        if seconds and (until := time.time() + seconds) > self._occupied_until:
             if self._cancel_linger:
                 self._cancel_linger()
             self._occupied_until = until

@@ -1,6 +1,7 @@
 """PV power: the Energy dashboard's forecast providers, the live sensor, and its usual day."""
 
 import asyncio
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -25,9 +26,9 @@ from ..engine.smart_climate_engine.table import Table
 from ..settings import HomeSettings
 from .dashboard import async_energy_sources
 from .history import async_recorded_means
-from .polling import Poll, now_seconds, timestamp
+from .polling import Poll
 from .readings import pv_power
-from .units import number, state_of
+from .units import number, state_of, timestamp
 
 _KEYED_BY_END = {"forecast_solar"}
 _DAYS = 7  # of forecast ahead, and of production behind
@@ -94,13 +95,13 @@ class Solar:
     async def _async_note_power(self) -> None:
         if (sensor := self._settings.pv_power) and (live := self.live) is not None:
             first = not len(self._produced)
-            self._remember(Table(floor_step(now_seconds()), STEP, {PV_POWER: np.array([live])}))
+            self._remember(Table(floor_step(time.time()), STEP, {PV_POWER: np.array([live])}))
             if first:
                 read = partial(pv_power, self._hass)
                 self._remember(await async_recorded_means(self._hass, sensor, read, PV_POWER))
 
     def _remember(self, produced: Table) -> None:
-        start = now_seconds() + STEP - _DAYS * DAY
+        start = time.time() + STEP - _DAYS * DAY
         self._produced = layered(start, _STEPS, produced, self._produced)
 
     async def _async_linked_entries(self) -> set[str]:
@@ -119,7 +120,7 @@ class Solar:
         answer = await platform.async_get_solar_forecast(self._hass, entry_id)
         if not (periods := _recent_periods(answer["wh_hours"] if answer else {})):
             return
-        start, (times, energy) = floor_step(now_seconds()), np.array(sorted(periods.items())).T
+        start, (times, energy) = floor_step(time.time()), np.array(sorted(periods.items())).T
         by_end = entry.domain in _KEYED_BY_END
         power = forecast_power(times, energy, start, _STEPS, keyed_by_end=by_end)
         first = entry_id not in self._forecasts
@@ -135,4 +136,4 @@ def _recent_periods(wh_hours: Mapping[str, object]) -> dict[float, float]:
     # Solcast includes up to two years of past days, and comparing text is far quicker than parsing.
     earliest = (dt_util.utcnow() - timedelta(days=2)).date().isoformat()
     parsed = ((timestamp(key), number(wh)) for key, wh in wh_hours.items() if str(key) >= earliest)
-    return {time: wh for time, wh in parsed if time is not None and wh is not None}
+    return {moment: wh for moment, wh in parsed if moment is not None and wh is not None}

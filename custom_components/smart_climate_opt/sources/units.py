@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from datetime import datetime
 from typing import TypeGuard
 
 from homeassistant.const import (
@@ -17,6 +18,7 @@ from homeassistant.const import (
     UnitOfTemperature,
 )
 from homeassistant.core import HomeAssistant, State
+from homeassistant.util import dt as dt_util
 from homeassistant.util.unit_conversion import (
     BaseUnitConverter,
     DistanceConverter,
@@ -54,6 +56,15 @@ def number(value: object) -> float | None:
     except (ValueError, OverflowError):
         return None
     return found if math.isfinite(found) else None
+
+
+def timestamp(value: object) -> float | None:
+    """Epoch seconds from a datetime or its text. One without an offset is local time."""
+    try:
+        moment = dt_util.parse_datetime(value) if isinstance(value, str) else value
+        return dt_util.as_utc(moment).timestamp() if isinstance(moment, datetime) else None
+    except (ValueError, OverflowError):
+        return None
 
 
 def flag(state: State | None) -> bool | None:

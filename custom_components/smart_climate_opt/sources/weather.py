@@ -1,7 +1,8 @@
 """The weather entity's forecast: hourly, and beyond or without that from highs and lows."""
 
+import time
 from collections.abc import Callable, Mapping, Sequence
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from functools import partial
 from typing import Any
 
@@ -28,9 +29,9 @@ from ..engine.smart_climate_engine.home.weather import (
     between_points,
 )
 from ..engine.smart_climate_engine.table import Table
-from .polling import Poll, async_ask, now_seconds, timestamp
+from .polling import Poll, async_ask
 from .sky import cloud_coverage, precipitation
-from .units import HUMIDITY, OUTDOOR_TEMPERATURE, state_of
+from .units import HUMIDITY, OUTDOOR_TEMPERATURE, state_of, timestamp
 
 COLUMNS = ("outdoor_temperature", "outdoor_humidity", "cloud_coverage", "precipitation")
 _STEPS = 8 * STEPS_PER_DAY
@@ -75,7 +76,7 @@ class WeatherForecast:
         rows = sorted((moment, row) for moment, row in by_time.items() if moment is not None)
         if not rows:
             return
-        start = floor_step(now_seconds())
+        start = floor_step(time.time())
         read = _hourly if kind == "hourly" else _from_extremes
         fresh = Table(start, STEP, read(rows, state.attributes, start))
         # A new forecast may begin later than now; the last one still covers the time between.
@@ -163,4 +164,4 @@ def _day_meant(moment: float) -> date:
 
 
 def _at(day: date, hour: int) -> float:
-    return datetime.combine(day, time(hour), dt_util.get_default_time_zone()).timestamp()
+    return dt_util.start_of_local_day(day).replace(hour=hour).timestamp()

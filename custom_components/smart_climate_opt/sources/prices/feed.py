@@ -1,6 +1,7 @@
 """One price, import or export: what is known of it, and an estimate for the rest."""
 
 import math
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -26,7 +27,6 @@ from ...engine.smart_climate_engine.home.spans import NO_ROWS, column, floor_ste
 from ...engine.smart_climate_engine.table import Table
 from ...settings import PriceSettings
 from ..history import async_recorded_means
-from ..polling import now_seconds
 from ..units import state_of
 from .actions import DayFetcher, Request
 from .money import STATED_SCALES, scale_of
@@ -98,7 +98,7 @@ class PriceFeed:
         """Ask the provider for the days that are due."""
         self._find_origin()
         if self._fetcher and self._origin.provider:
-            now = now_seconds()
+            now = time.time()
             for day in self._fetcher.due(now):
                 rows = await self._fetcher.async_rows(day, now)
                 self._learn(self._billed_rows(rows, self._origin.provider.scale, now), now)
@@ -198,7 +198,7 @@ class PriceFeed:
 
     async def _async_read_history(self) -> None:
         """Learn the past days from the recorder, once, if the sensor shows the price now."""
-        now, state = now_seconds(), state_of(self._hass, self._settings.entity)
+        now, state = time.time(), state_of(self._hass, self._settings.entity)
         known_now = column(self._known, PRICE, now, 1)[0]
         if self._history_read or not state or math.isnan(known_now):
             return

@@ -1,5 +1,6 @@
 """The import and export price together, and what counts as news about them."""
 
+import time
 from collections.abc import Callable
 
 import numpy as np
@@ -12,7 +13,7 @@ from ...engine.smart_climate_engine.home.spans import column, floor_step
 from ...engine.smart_climate_engine.table import Table
 from ...issues import async_set_notice
 from ...settings import HomeSettings
-from ..polling import Poll, now_seconds
+from ..polling import Poll
 from ..units import number
 from .feed import PriceFeed, PriceMemory
 
@@ -38,7 +39,7 @@ class Prices:
         self.polls = [
             Poll(f"prices for {feed.entity_id}", feed.async_fetch) for feed in self._feeds
         ]
-        now = now_seconds()
+        now = time.time()
         self._last_known = dict.fromkeys(self._feeds, now)
         self._announced = self.table(now, STEPS_PER_DAY)
 
@@ -57,10 +58,10 @@ class Prices:
         }
         return Table(floor_step(start), STEP, columns)
 
-    def at(self, time: float) -> tuple[float | None, float | None]:
+    def at(self, now: float) -> tuple[float | None, float | None]:
         """The import and the export price, each None where there is nothing to go on."""
         self._read()
-        return number(self.imported.prices(time, 1)[0]), number(self.exported.prices(time, 1)[0])
+        return number(self.imported.prices(now, 1)[0]), number(self.exported.prices(now, 1)[0])
 
     @callback
     def retry_now(self) -> None:
@@ -85,7 +86,7 @@ class Prices:
             self._on_news()
 
     def _read(self) -> float:
-        now = now_seconds()
+        now = time.time()
         for feed in self._feeds:
             feed.read(now)
         return now

@@ -12,8 +12,7 @@ from homeassistant.util import dt as dt_util
 from ...engine.smart_climate_engine.arrays import Floats, fill
 from ...engine.smart_climate_engine.clock import HOUR
 from ...engine.smart_climate_engine.home.spans import mean_per_step, span_lengths
-from ..polling import timestamp
-from ..units import number
+from ..units import number, timestamp
 
 _MAX_ROWS = 3000  # a month of quarter hours; a longer list is read from its end
 _MAX_PRICE = 1e9
