@@ -7,7 +7,14 @@ from homeassistant.const import UnitOfTemperature
 from homeassistant.util.unit_conversion import TemperatureConverter
 
 from .engine.smart_climate_engine.arrays import Floats, fill
-from .engine.smart_climate_engine.clock import DAY, STEP, STEPS_PER_DAY, hour_of_day, local_seconds
+from .engine.smart_climate_engine.clock import (
+    DAY,
+    STEP,
+    STEPS_PER_DAY,
+    floor_step,
+    hour_of_day,
+    local_seconds,
+)
 from .engine.smart_climate_engine.control.decision import Decision
 from .engine.smart_climate_engine.documents import to_document
 from .engine.smart_climate_engine.room.comfort import wanted_at
@@ -25,7 +32,7 @@ _LEAST_LOAD = 0.03  # below this lie a unit's standby and the planner's rounding
 def timeline(room: Room, decision: Decision, now: float, unit: str) -> dict[str, Any]:
     """JSON with a row for each quarter hour. `load` is 1 for full heating, -1 for full cooling."""
     convert = TemperatureConverter.converter_factory_allow_none(UnitOfTemperature.CELSIUS, unit)
-    present = int(now // STEP * STEP)
+    present = floor_step(now)
     plants = plants_of(room.spec, room.model.peak_power_w)
     past, ahead = _past(room, plants, present), _ahead(room, decision, plants, present)
     series = {name: np.r_[past[name], ahead[name]] for name in _TEMPERATURES + _OTHERS}

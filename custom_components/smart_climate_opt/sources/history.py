@@ -10,8 +10,8 @@ from homeassistant.core import HomeAssistant, State, split_entity_id
 from homeassistant.helpers.recorder import get_instance
 from homeassistant.util import dt as dt_util
 
-from ..engine.smart_climate_engine.clock import DAY, STEP, STEPS_PER_DAY
-from ..engine.smart_climate_engine.home.spans import NO_ROWS, floor_step, mean_per_step
+from ..engine.smart_climate_engine.clock import DAY, STEP, STEPS_PER_DAY, floor_step
+from ..engine.smart_climate_engine.home.spans import NO_ROWS, mean_per_step
 from ..engine.smart_climate_engine.table import Table
 
 Timeline = list[tuple[float, State | None]]  # each state holds until the next; None is a gap

@@ -9,14 +9,13 @@ from homeassistant.const import ATTR_DEVICE_CLASS
 from homeassistant.core import HomeAssistant, State, split_entity_id
 
 from ..engine.smart_climate_engine.arrays import Floats
-from ..engine.smart_climate_engine.clock import DAY, HOUR, STEP, local_seconds, weekday
+from ..engine.smart_climate_engine.clock import DAY, HOUR, STEP, WEEKDAYS, local_seconds, weekday
 from .polling import async_ask
 from .units import flag, state_of
 
 # A motion sensor loses someone who sits still. A presence sensor does not.
 _LINGER_SECONDS = {"motion": 10 * 60, "presence": 0}
 _USUAL_LINGER_SECONDS = 5 * 60
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 
 def linger_seconds(sensor: State) -> float:
@@ -46,7 +45,7 @@ class Schedule:
         local = local_seconds(times, self._hass.config.time_zone)
         day, second = weekday(local), local % DAY
         scheduled = np.zeros(len(times), dtype=bool)
-        for index, name in enumerate(_WEEKDAYS):
+        for index, name in enumerate(WEEKDAYS):
             for block in self.week.get(name, ()):
                 begun = second + STEP > _seconds(block["from"])
                 scheduled |= (day == index) & begun & (second < _seconds(block["to"]))

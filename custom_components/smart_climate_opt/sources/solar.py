@@ -14,14 +14,14 @@ from homeassistant.loader import async_get_integration
 from homeassistant.util import dt as dt_util
 
 from ..engine.smart_climate_engine.arrays import Floats, fill
-from ..engine.smart_climate_engine.clock import DAY, STEP, STEPS_PER_DAY
+from ..engine.smart_climate_engine.clock import DAY, STEP, STEPS_PER_DAY, floor_step
 from ..engine.smart_climate_engine.home.solar import (
     PV_POWER,
     forecast_power,
     usual_day,
     with_live_power,
 )
-from ..engine.smart_climate_engine.home.spans import NO_ROWS, column, floor_step, layered
+from ..engine.smart_climate_engine.home.spans import NO_ROWS, column, layered
 from ..engine.smart_climate_engine.table import Table
 from ..settings import HomeSettings
 from .dashboard import async_energy_sources

@@ -13,11 +13,10 @@ from homeassistant.core import HomeAssistant
 from homeassistant.util import dt as dt_util
 
 from ..engine.smart_climate_engine.arrays import Floats
-from ..engine.smart_climate_engine.clock import DAY, HOUR, STEP, STEPS_PER_DAY
+from ..engine.smart_climate_engine.clock import DAY, HOUR, STEP, STEPS_PER_DAY, floor_step
 from ..engine.smart_climate_engine.home.spans import (
     NO_ROWS,
     column,
-    floor_step,
     layered,
     mean_per_step,
     span_lengths,

@@ -13,7 +13,13 @@ HOUR = 3600
 DAY = 24 * HOUR
 STEPS_PER_HOUR = HOUR // STEP
 STEPS_PER_DAY = DAY // STEP
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _EPOCH_WEEKDAY = 3  # 1 January 1970 was a Thursday
+
+
+def floor_step(time: float) -> int:
+    """The start of the quarter hour that holds a time."""
+    return int(time // STEP) * STEP
 
 
 def local_seconds(times: ArrayLike, time_zone: str) -> Floats:

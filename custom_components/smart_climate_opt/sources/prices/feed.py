@@ -15,6 +15,7 @@ from ...engine.smart_climate_engine.clock import (
     STEP,
     STEPS_PER_DAY,
     STEPS_PER_HOUR,
+    floor_step,
     local_seconds,
 )
 from ...engine.smart_climate_engine.home.prices import (
@@ -23,7 +24,7 @@ from ...engine.smart_climate_engine.home.prices import (
     hourly_means,
     usual_price,
 )
-from ...engine.smart_climate_engine.home.spans import NO_ROWS, column, floor_step, layered
+from ...engine.smart_climate_engine.home.spans import NO_ROWS, column, layered
 from ...engine.smart_climate_engine.table import Table
 from ...settings import PriceSettings
 from ..history import async_recorded_means

@@ -7,9 +7,9 @@ import numpy as np
 from homeassistant.core import HomeAssistant, callback
 
 from ...engine.smart_climate_engine.arrays import fill
-from ...engine.smart_climate_engine.clock import HOUR, STEP, STEPS_PER_DAY
+from ...engine.smart_climate_engine.clock import HOUR, STEP, STEPS_PER_DAY, floor_step
 from ...engine.smart_climate_engine.home.prices import FLAT_PRICE
-from ...engine.smart_climate_engine.home.spans import column, floor_step
+from ...engine.smart_climate_engine.home.spans import column
 from ...engine.smart_climate_engine.table import Table
 from ...issues import async_set_notice
 from ...settings import HomeSettings

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints, fill
+from ..clock import WEEKDAYS
 from ..table import Table
 from .days import CALENDAR, HOURS, Days, calendar, known_mean
 from .weather import TEMPERATURE, Climate
 
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 # A building feels the last days' temperature too. Each name has its half-life in days.
 LAGGED = {"temperature_of_days": 1.5, "temperature_of_weeks": 7.0}
 DEGREES = ("heating_degrees", "cooling_degrees")

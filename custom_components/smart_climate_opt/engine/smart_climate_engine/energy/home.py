@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, fill
-from ..clock import DAY, HOUR, STEP
+from ..clock import DAY, HOUR, STEP, floor_step
 from ..table import Table
 from .days import HOURS
 from .fit import fit_light, has_a_day, history_of
@@ -35,7 +35,7 @@ class HomeForecast:
 
     def other_load(self, start: float, rows: int) -> Floats:
         """W in each quarter hour from the one that holds `start`."""
-        hour = (start // STEP * STEP + STEP * np.arange(rows)) // HOUR
+        hour = (floor_step(start) + STEP * np.arange(rows)) // HOUR
         hours = self.other.window(start, rows + 1)
         kwh = hours[USE][(hour - hour[:1]).astype(int)] if len(hours) else np.full(rows, np.nan)
         return fill(1000 * kwh, TYPICAL_OTHER_LOAD_W)

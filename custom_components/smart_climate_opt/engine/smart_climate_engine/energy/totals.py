@@ -57,17 +57,14 @@ def totals_of(
     unknown_today = float(np.isnan(found.metered[day == today]).mean())
     tomorrow = replace(found, day_spread=found.day_spread * (1 + _SECOND_DAY * unknown_today))
     month_use = _total(model, found, month)
+    fitted = "trained" if trained else "light"
     totals = Totals(
         today=_total(model, found, day == today),
         tomorrow=_total(model, tomorrow, day == today + 1),
         month=month_use,
         month_cost=_cost(table, days, found, month, month_use, now),
         days_of_data=round(model.days_of_data, 1),
-        method="simple"
-        if model.days_of_data < SIMPLE_BELOW_DAYS
-        else "trained"
-        if trained
-        else "light",
+        method="simple" if model.days_of_data < SIMPLE_BELOW_DAYS else fitted,
     )
     ahead = (table.times > now - HOUR) & (day <= today + 1)
     hours = _hours(found, days)

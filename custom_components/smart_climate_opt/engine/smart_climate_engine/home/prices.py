@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..arrays import Floats, Ints, fill
-from ..clock import DAY, HOUR, STEP, STEPS_PER_DAY, day_number, local_seconds, weekday
+from ..clock import DAY, HOUR, STEP, STEPS_PER_DAY, day_number, floor_step, local_seconds, weekday
 from ..table import Table
-from .spans import column, floor_step
+from .spans import column
 
 PRICE = "price"
 # Stands in while no price is known. A flat price's size changes no decision about electricity.

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..arrays import Floats, fill
-from ..clock import HOUR, STEP, STEPS_PER_DAY
+from ..clock import HOUR, STEP, STEPS_PER_DAY, floor_step
 from ..table import Table
-from .spans import column, floor_step, span_lengths, sum_per_step
+from .spans import column, span_lengths, sum_per_step
 
 PV_POWER = "pv_power"
 _CLOUD_SECONDS = 1.5 * HOUR  # how long the present sky says more than the forecast

@@ -3,15 +3,10 @@
 import numpy as np
 
 from ..arrays import Floats, Ints, fill
-from ..clock import HOUR, STEP
+from ..clock import HOUR, STEP, floor_step
 from ..table import Table
 
 NO_ROWS = Table(0, STEP)
-
-
-def floor_step(time: float) -> int:
-    """The start of the quarter hour that holds a time."""
-    return int(time // STEP) * STEP
 
 
 def span_lengths(starts: Floats) -> Floats:

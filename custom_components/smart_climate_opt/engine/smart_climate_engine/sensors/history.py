@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 
 from ..arrays import Floats, fill, off_heap
-from ..clock import HOUR, STEP, STEPS_PER_HOUR
+from ..clock import HOUR, STEP, STEPS_PER_HOUR, floor_step
 from ..room.spec import SourceKind
 from ..table import Table
 from .channels import ESTIMATED, FLAGS, OUTDOORS, Channel, Quantity
@@ -32,7 +32,7 @@ def hourly(logs: Mapping[str, Table], last: float, hours: int) -> Table:
 
     Readings are as they were at each row's time, and flags are their share of the hour before.
     """
-    start = int(last // STEP) * STEP - (hours - 1) * HOUR
+    start = floor_step(last) - (hours - 1) * HOUR
     columns: dict[str, Floats] = {}
     for room, log in logs.items():
         precision = np.result_type(np.float32, *log.columns.values())  # no finer than the log
