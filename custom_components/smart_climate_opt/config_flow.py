@@ -8,6 +8,7 @@ import numpy as np
 from homeassistant.config_entries import (
     SOURCE_USER,
     ConfigEntry,
+    ConfigEntryState,
     ConfigFlow,
     ConfigFlowResult,
     ConfigSubentryFlow,
@@ -19,6 +20,7 @@ from homeassistant.core import callback
 from .const import DOMAIN, SUBENTRY_ROOM
 from .engine.smart_climate_engine.clock import DAY
 from .engine.smart_climate_engine.documents import from_document, to_document
+from .engine.smart_climate_engine.errors import InputError
 from .flows.form import entity_names, markdown_list
 from .flows.home_form import async_home_form
 from .flows.room import RoomFlow
@@ -57,7 +59,10 @@ class HomeFlow(ConfigFlow, domain=DOMAIN):
     async def async_step_reconfigure(
         self, user_input: dict[str, Any] | None = None
     ) -> ConfigFlowResult:
-        self._draft = from_document(HomeSettings, self._get_reconfigure_entry().data)
+        try:
+            self._draft = from_document(HomeSettings, self._get_reconfigure_entry().data)
+        except InputError:  # filling in the form anew keeps the rooms and what they have learnt
+            self._draft = await async_discover_home(self.hass)
         return await self.async_step_home()
 
     async def async_step_home(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
@@ -71,9 +76,10 @@ class HomeFlow(ConfigFlow, domain=DOMAIN):
         if self.source == SOURCE_USER:
             title = self.hass.config.location_name
             return self.async_create_entry(title=title, data=to_document(settings))
-        return self.async_update_and_abort(
-            self._get_reconfigure_entry(), data=to_document(settings)
-        )
+        entry = self._get_reconfigure_entry()
+        if entry.state is ConfigEntryState.SETUP_ERROR:  # it does not listen for changes
+            return self.async_update_reload_and_abort(entry, data=to_document(settings))
+        return self.async_update_and_abort(entry, data=to_document(settings))
 
     @override
     async def async_on_create_entry(self, result: ConfigFlowResult) -> ConfigFlowResult:

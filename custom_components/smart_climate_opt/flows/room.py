@@ -6,7 +6,12 @@ from typing import Any
 
 import probatio
 from homeassistant.components.cover import CoverDeviceClass
-from homeassistant.config_entries import SOURCE_USER, ConfigSubentryFlow, SubentryFlowResult
+from homeassistant.config_entries import (
+    SOURCE_USER,
+    ConfigSubentry,
+    ConfigSubentryFlow,
+    SubentryFlowResult,
+)
 from homeassistant.const import ATTR_DEVICE_CLASS, Platform
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import entity_registry as er
@@ -15,6 +20,7 @@ from homeassistant.helpers.selector import AreaSelector
 from ..choices import Band
 from ..const import DOMAIN
 from ..engine.smart_climate_engine.documents import from_document, to_document
+from ..engine.smart_climate_engine.errors import InputError
 from ..home import loaded_home
 from ..room import Room
 from ..settings import RoomSettings
@@ -55,7 +61,8 @@ class RoomFlow(ConfigSubentryFlow):
         self, user_input: dict[str, Any] | None = None
     ) -> SubentryFlowResult:
         subentry = self._get_reconfigure_subentry()
-        settings = from_document(RoomSettings, subentry.data)
+        if (settings := _readable(subentry)) is None:
+            return self.async_abort(reason="invalid_settings")
         if room := self._running_room():  # its band may have been moved on its entity
             settings = replace(settings, comfort=room.lasting_spec.comfort)
         self._begin(ROOM_FORM, subentry.title, settings, settings.covers)
@@ -117,7 +124,7 @@ class RoomFlow(ConfigSubentryFlow):
 
     def _other_rooms(self) -> dict[str, RoomSettings]:
         return {
-            subentry.title: from_document(RoomSettings, subentry.data)
+            subentry.title: _readable(subentry) or RoomSettings()
             for subentry in self._get_entry().subentries.values()
             if subentry.subentry_id != self.context.get("subentry_id")
         }
@@ -142,6 +149,13 @@ class RoomFlow(ConfigSubentryFlow):
                 yield "name", "name_taken"
             if {*room.lights, *room.covers} & {*other.lights, *other.covers}:
                 yield "devices", "device_in_other_room"
+
+
+def _readable(subentry: ConfigSubentry) -> RoomSettings | None:
+    try:
+        return from_document(RoomSettings, subentry.data)
+    except InputError:
+        return None
 
 
 def _entities(document: Document, section: str) -> list[str]:

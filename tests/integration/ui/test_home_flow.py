@@ -128,3 +128,15 @@ async def test_own_price_sensor_cannot_be_chosen(running):
     dialog = await Dialog.for_home(running.hass, running.entry)
     with pytest.raises(InvalidData):
         await dialog.submit(import_price={"entity": running.entity_id("price_now")})
+
+
+@pytest.mark.usefixtures("energy_dashboard")
+async def test_unreadable_settings_can_be_filled_in_again(running):
+    running.hass.config_entries.async_update_entry(running.entry, data={"weather": 5})
+    await running.advance(5)
+
+    await (await Dialog.for_home(running.hass, running.entry)).submit()
+    await running.advance(5)
+
+    assert settings_of(running.hass).weather == "weather.sky"
+    assert list(running.entry.runtime_data.rooms) == ["study"]

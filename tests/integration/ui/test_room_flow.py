@@ -9,6 +9,7 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.util.unit_system import US_CUSTOMARY_SYSTEM
 
 from custom_components.smart_climate_opt.engine.smart_climate_engine.room.spec import Preference
+from custom_components.smart_climate_opt.settings import RoomSettings
 from simulation.devices import Cover
 from tests.integration.support.dialogs import CLEAR, Dialog
 
@@ -195,3 +196,15 @@ async def test_names_in_the_description_stay_text(running):
     running.set("sensor.air", 19, friendly_name="![x](y) <b>")
     dialog = await Dialog.for_room(running.hass, running.entry, "study")
     assert dialog.result["description_placeholders"]["sensors"] == r"\!\[x\]\(y\) \<b\>"
+
+
+async def test_a_room_with_unreadable_settings_does_not_block_the_others(house):
+    study, attic = RoomSettings(temperature="sensor.air"), RoomSettings(hold_minutes="long")
+    await house.set_up({"Study": study, "Attic": attic})
+
+    await change(house, comfort={"temperature_min": 19})
+    broken = await Dialog.for_room(house.hass, house.entry, "attic")
+
+    assert settings_of(house).comfort.temperature_min == 19
+    assert broken.result["reason"] == "invalid_settings"
+    assert "invalid_settings" in broken.texts["abort"]
