@@ -1,4 +1,7 @@
-"""Diagnostics that can be posted in public: no place, no names, no record of who is in when."""
+"""Diagnostics with no place, no names and no record of who is in when.
+
+Home Assistant adds the open repair notices to the download as they are, names included.
+"""
 
 from typing import Any
 
@@ -17,6 +20,7 @@ _PRIVATE = {
     *("name", "area", "occupant", "place"),
     *("occupied", "scheduled", "anyone_home", "away", "habits", "sleep", "plan"),
 }
+_PRIVATE_IN_A_ROOM = {"from_hour", "to_hour"}  # a preference's hours are someone's routine
 
 
 async def async_get_config_entry_diagnostics(
@@ -46,6 +50,7 @@ async def async_get_config_entry_diagnostics(
 
     def redacted() -> dict[str, Any]:
         document = renamed(to_document(report, arrays_as_lists=True), aliases)
+        document["rooms"] = async_redact_data(document["rooms"], _PRIVATE_IN_A_ROOM)
         return dict(async_redact_data(document, _PRIVATE))
 
     return await hass.async_add_executor_job(redacted)

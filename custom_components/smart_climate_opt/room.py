@@ -244,6 +244,10 @@ class Room(DataUpdateCoordinator[Decision | None]):
         if reading.import_price is None:  # the flat stand-in is no price to show to anyone
             unknown = {"import_price": np.full(len(decision.plan), np.nan)}
             decision = replace(decision, plan=decision.plan.with_columns(unknown))
+        wishes = dict(decision.thermostats), decision.lamp, decision.blind
+        _LOGGER.debug(
+            "%s is %s: thermostats %s, lamp %s, blind %s", self.name, decision.status, *wishes
+        )
         self.sources.report(reading, decision.plan)
         self.devices.apply(decision, reading, spec.comfort)
         about = {"room": self.name, "room_id": self.id, "device_id": self.device_id}

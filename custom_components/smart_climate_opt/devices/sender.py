@@ -129,6 +129,7 @@ class Sender:
     async def _async_call(self, calls: list[Call], setting: Setting, attempt: object) -> None:
         hass, entity_id = self._driver.hass, self._driver.entity_id
         for service, data in calls:
+            _LOGGER.debug("Telling %s to %s %s", entity_id, service, data)
             try:
                 await hass.services.async_call(
                     split_entity_id(entity_id)[0],

@@ -176,3 +176,11 @@ async def test_a_fit_that_fails_stops_no_other_rooms(home, caplog):
 
     assert "Cannot fit the model of Study" in caplog.text
     assert [running(home, room_id).model.days for room_id in ("study", "den")] == [0, 9]
+
+
+async def test_the_debug_log_tells_each_decision_and_command(home, caplog):
+    caplog.set_level("DEBUG", "custom_components.smart_climate_opt")
+    await set_up_study(home)
+
+    assert "Study is heating: thermostats {'climate." in caplog.text
+    assert "to set_temperature {'temperature': " in caplog.text

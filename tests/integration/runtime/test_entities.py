@@ -190,6 +190,8 @@ async def test_diagnostics_tell_the_state_but_not_who_or_where(home):
     assert [word for word in ("ada", "52.5,", "berlin") if word in text] == []
     assert report["rooms"][0]["reading"]["temperature"] == 18
     assert report["rooms"][0]["reading"]["anyone_home"] == "**REDACTED**"
+    (preference,) = report["rooms"][0]["settings"]["comfort"]["preferences"]
+    assert (preference["from_hour"], preference["temperature_min"]) == ("**REDACTED**", 22)
     assert report["rooms"][0]["policy"] == {"proposals_made": 0, "proposals_kept": 0}
 
 
