@@ -79,6 +79,22 @@ SAME = {
     "spelt offset": with_times(lambda m: f"{m - timedelta(hours=5):%d %b %Y %H:%M} -0500"),
     "epoch": with_times(lambda moment: int(moment.timestamp())),
     "epoch milliseconds": with_times(lambda moment: int(moment.timestamp() * 1000)),
+    "epoch nanoseconds": with_times(lambda moment: int(moment.timestamp()) * 10**9),
+    "run together": with_times("%Y%m%d%H"),
+    "run together with seconds": with_times("%Y%m%d%H%M%S"),
+    "short year first": with_times("%y-%m-%d %H:%M"),
+    "short year last": with_times("%d-%m-%y %H:%M"),
+    "periods": with_times(lambda m: f"{m:%Y-%m-%d %H:%M}-{m + timedelta(hours=1):%H:%M}"),
+    "western offset": with_times(lambda m: f"{m - timedelta(hours=5):%Y-%m-%d %H:%M}-05:00"),
+    "dotted clock": with_times("%d.%m.%Y %H.%M.%S"),
+    "hours alone": with_times("%m/%d/%Y %I %p"),
+    "German": with_times("%d.%m.%Y,%H:%M Uhr").replace("time", "Datum,Uhrzeit"),
+    "start and end": with_times("%Y-%m-%d,%H:59,%H:%M").replace("time", "Date,End time,Start time"),
+    "another name": CLEAN.replace("time", "Interval start"),
+    "footer": CLEAN + "(4 rows)\nExported 2026-03-20\n",
+    "broken off": CLEAN + "2026-03-13T03:00:00,21.0,8",
+    "no last line end": CLEAN.strip(),
+    "currency": CLEAN.replace("950", "€950").replace("-2.5", "-$2.5"),
     "spreadsheet days": with_times(lambda moment: f"{moment.timestamp() / 86400 + 25569:.8f}"),
 }
 FAHRENHEIT = "time,hall_temperature{}\n2026-03-12T22:00,68{}\n"
@@ -98,6 +114,9 @@ REFUSED = {
     CLEAN.replace("950", "about 950"): "line 2, column 'co2': 'about 950' is not a number",
     CLEAN.replace("950", "9.5.0"): "'9.5.0' is not a number",
     CLEAN + ROWS[0].replace("950", "951"): "lines 2 and 6 give 'co2' two values",
+    CLEAN + "time,co2,küche_temperature\n": "line 6 is a header with other columns",
+    "time,outdoor_temp_f\n2026-03-12T22:00,30\n": "ends in F",
+    "time,a\n18:00,1\n": "line 2: '18:00' is not a time",
     CLEAN.replace("window", "CO2"): "two columns are named",
     "time;use\n2026-03-12T22:00;1.234\n": "'1.234' is ambiguous",
     "time;use;b\n2026-03-12T22:00;1.234;2,5\n": "'1.234' is ambiguous",
@@ -129,6 +148,7 @@ def test_a_refusal_names_the_cause(hours_of, content, message):
         (FAHRENHEIT.format(" [degF]", ""), "C"),
         (FAHRENHEIT.format("\n,°F", ""), None),
         (FAHRENHEIT.format("", " ℉"), None),
+        (FAHRENHEIT.format(" (Â°F)", ""), None),
         (FAHRENHEIT.format("", ""), "F"),
     ],
 )
@@ -157,6 +177,23 @@ def test_a_time_that_does_not_exist_is_left_out_and_reported(hours_of, caplog):
     text = "time,a\n" + "".join(f"2026-03-29 0{hour}:00,{hour}\n" for hour in (1, 2, 3))
     assert hours_of(text, "Europe/Berlin")[1] == {"a": [1, 3]}
     assert "line 3" in caplog.text
+
+
+@pytest.mark.parametrize("name", ["outdoor_temperature_fahrenheit", "Outdoor (°F) temperature"])
+def test_fahrenheit_is_seen_inside_a_name(hours_of, name):
+    assert [*hours_of(f"time,{name}\n2026-03-12T22:00,32\n")[1].values()] == [[0]]
+
+
+@pytest.mark.parametrize("year", [2000, 2025, 2027, 2062])
+def test_a_row_in_a_stray_year_is_left_out_and_reported(hours_of, caplog, year):
+    text = "time,a\n" + "".join(f"2026-03-12T{hour:02}:00,{hour}\n" for hour in range(12))
+    assert hours_of(f"{text}{year}-03-12T12:00,12\n") == hours_of(text)
+    assert "line 14" in caplog.text
+
+
+def test_last_rows_without_a_time_are_reported(hours_of, caplog):
+    assert hours_of(CLEAN + ",21,800,off\n") == (START, COLUMNS)
+    assert "from line 6 on" in caplog.text
 
 
 def test_a_header_that_says_utc_overrules_the_zone(hours_of):

@@ -81,7 +81,7 @@ class History:
                 raise InputError(f"other temperatures are not in {CELSIUS.name}, so give its unit")
         if unit and unit.dimension is not kind.dimension:
             raise InputError(f"{unit.name} is not a unit of this quantity")
-        if not unit and (doubt := doubt_about(kind.dimension, series.values)):
+        if not unit and (doubt := doubt_about(kind.dimension, series.values, origin.column or "")):
             raise InputError(f"it {doubt}; give its unit, as in {{column: NAME, unit: UNIT}}")
         return replace(series, unit=unit).in_engine_units()
 

@@ -120,7 +120,8 @@ class Column:
             other = last[np.searchsorted(last, clashes[0])]
             raise InputError(
                 f"{self.path}: lines {self.lines[clashes[0]]} and {self.lines[other]} give "
-                f"{quoted(self.name)} two values at one time; delete one, or check the time zone"
+                f"{quoted(self.name)} two values at one time; delete one, or check the time zone "
+                "and that the time's column has the time of day"
             )
         return times, kept
 

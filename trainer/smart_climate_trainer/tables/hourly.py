@@ -51,7 +51,7 @@ def read_series(
     for name, series in found.items():
         if series.unit or not _is_temperature(name):
             continue
-        doubt = doubt_about(Dimension.TEMPERATURE, series.values)
+        doubt = doubt_about(Dimension.TEMPERATURE, series.values, name)
         if not temperature_unit and (doubt or wary):
             raise InputError(
                 f"{sheet.path}: the unit of {quoted(name)} is unclear, as "

@@ -19,6 +19,7 @@ _GROUPED = {
     ".": re.compile(r"(\d*|[1-9]\d{0,2}([,' ]\d{3})+)(\.\d*)?"),
     ",": re.compile(r"(\d*|[1-9]\d{0,2}([.' ]\d{3})+)(,\d*)?"),
 }
+_CURRENCY = re.compile(r" ?[€$£](?!/) ?")
 _LONGEST = 40
 
 
@@ -49,6 +50,7 @@ def number_of(cell: str) -> Number | None:
     if plain := _PLAIN.fullmatch(cell):  # nearly every cell, so it skips the work below
         return Number(float(cell), float(cell.replace(".", "")) if plain["whole"] else None)
     text = unicodedata.normalize("NFKC", cell).casefold().lstrip("'")
+    text = _CURRENCY.sub("", text)
     found = _NUMBER.fullmatch(re.sub("[−–]", "-", text).replace("\u2019", "'"))
     if not found or (found["sign"] == "(") != (found["end"] == ")"):
         return None

@@ -2,9 +2,10 @@
 
 import csv
 import io
+import logging
 import re
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, zip_longest
 
 from smart_climate_engine.errors import InputError
 
@@ -15,9 +16,16 @@ MAX_LINES = 2_000_000
 MAX_CELLS = 20_000_000
 MAX_NAME_LENGTH = 300
 _HEADER_WITHIN_LINES = 50
+_LOGGER = logging.getLogger(__name__)
 # In order of preference; `time` beside `date` may hold only the time of day.
-_TIME_NAMES = ("time", "last_changed", "timestamp", "datetime", "date_time", "last_updated", "date")
-_ZONE_SUFFIX = re.compile(r"_(utc|gmt|local)$")
+_TIME_NAMES = (
+    *("time", "last_changed", "timestamp", "time_stamp", "datetime", "date_time", "last_updated"),
+    *("date", "datum", "zeitstempel", "zeit", "start", "start_time", "interval_start"),
+)
+_ZONE_WORD = re.compile(r"^(utc|gmt|local)_|_(utc|gmt|local)$")
+_END_WORDS = {"end", "to", "till", "until", "ende", "bis", "tot"}
+_TIME_OF_DAY = re.compile(r"\d\d?:\d\d")
+_WORD = re.compile(r"[^\W\d]{4}")
 _LOOKS_LIKE_TIME = re.compile(r"\d[-/.]\d{1,2}[-/.]\d|\d:\d\d")
 _DIGIT = re.compile(r"\d")
 _STARTS_AS_NUMBER = re.compile(r"[-+]?\d")
@@ -38,7 +46,9 @@ class Rows:
 
     @property
     def says_utc(self) -> bool:
-        return key_of(self.header[self.time_columns[-1]]).endswith(("_utc", "_gmt"))
+        return not {"utc", "gmt"}.isdisjoint(
+            word for i in self.time_columns for word in key_of(self.header[i]).split("_")
+        )
 
 
 def rows_of(text: str) -> Rows:
@@ -58,7 +68,17 @@ def rows_of(text: str) -> Rows:
         raise InputError(
             f"line {line} has a quotation mark that is never closed, or a huge cell"
         ) from None
+    if not text.endswith(("\n", "\r")) and _breaks_off(found, header):
+        _LOGGER.warning("Left out line %d, where the file breaks off.", found.pop()[0])
     return _body(found, header, delimiter)
+
+
+def _breaks_off(found: list[tuple[int, list[str]]], header: list[str]) -> bool:
+    """Whether the last row alone is short, so that its 1234 may have been cut to 12."""
+    widths = [len(row) for _, row in found if any(row)]
+    if len(widths) < 3 or not _STARTS_AS_NUMBER.match("".join(found[-1][1])):
+        return False
+    return widths[-1] < len(header) <= min(widths[:-1])
 
 
 def _check_size(text: str, delimiter: str, header: list[str]) -> None:
@@ -91,13 +111,13 @@ def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
     if not found:
         raise InputError(
             "it has no header with a column named 'time' (or 'last_changed', as in the History "
-            "panel's download); give the first row the names of the columns"
+            "panel's download); name the columns in the first row, and that of the times 'time'"
         )
     return max(found, key=lambda each: sum(map(bool, each[2])))
 
 
 def _time_columns(header: list[str]) -> list[int]:
-    keys = [_ZONE_SUFFIX.sub("", key_of(cell)) for cell in header]
+    keys = [_ZONE_WORD.sub("", key_of(cell)) for cell in header]
     found = [name for name in _TIME_NAMES if name in keys]
     wanted = ["date", "time"] if {"date", "time"} <= set(found) else found[:1]
     return [keys.index(name) for name in wanted]
@@ -110,13 +130,19 @@ def _body(found: list[tuple[int, list[str]]], header: list[str], delimiter: str)
     for line, row in found:
         if not any(row) or row[0].startswith("# "):
             continue
+        has_time = bool(_DIGIT.search("".join(row[time_columns[0] : time_columns[0] + 1])))
+        if cells and not has_time and _is_another_header(row, header, units):
+            raise InputError(
+                f"line {line} is a header with other columns than the first; "
+                "put each table in a file of its own"
+            )
         if any(row[width:]):
             raise InputError(
                 f"line {line} has more cells than the header; if its numbers have commas, "
                 "put them in quotes or separate the cells with semicolons"
             )
         row = row[:width] + [""] * (width - len(row))
-        if not _DIGIT.search(row[time_columns[0]]):  # units, the header again, or totals
+        if not has_time:  # units, the header again, or totals
             if row != header and any(map(_STARTS_AS_NUMBER.match, row)):
                 untimed = untimed or line
             elif not cells:
@@ -128,6 +154,29 @@ def _body(found: list[tuple[int, list[str]]], header: list[str], delimiter: str)
             lines.append(line)
     if not cells:
         raise InputError("it has a header but no row with a time; export it again")
-    if all(_LOOKS_LIKE_TIME.search(row[time_columns[-1]][:11].split(":")[0]) for row in cells[:5]):
-        time_columns = time_columns[-1:]  # `time` has the date too
-    return Rows(header, units, cells, lines, delimiter, time_columns)
+    if untimed:
+        _LOGGER.warning("Left out the values from line %d on, which have no time.", untimed)
+    while not _WORD.search(cells[0][0]) and _WORD.search(cells[-1][0]) and not any(cells[-1][1:]):
+        del cells[-1], lines[-1]  # a footer, such as "(24 rows)"
+    return Rows(header, units, cells, lines, delimiter, _by_content(time_columns, header, cells))
+
+
+def _is_another_header(row: list[str], header: list[str], units: list[str]) -> bool:
+    if not _time_columns(row) or all(map(str.__eq__, row, units)):
+        return False
+    names = zip_longest(row, header, fillvalue="")
+    return any(name and key_of(name) != key_of(first) for name, first in names)
+
+
+def _by_content(named: list[int], header: list[str], cells: list[list[str]]) -> list[int]:
+    """The time's columns, once their cells show which have the date and the time of day."""
+    some = cells[:5]
+    if not all(_LOOKS_LIKE_TIME.search(row[named[-1]][:11].split(":")[0]) for row in some):
+        return named
+    dates = [row[named[-1]] for row in some]
+    if len(set(dates)) < len(dates) and not any(map(_TIME_OF_DAY.search, dates)):
+        for i, name in enumerate(header):
+            is_end = _END_WORDS & set(key_of(name).split("_"))
+            if not is_end and all(_TIME_OF_DAY.match(row[i]) for row in some):
+                return [named[-1], i]
+    return named[-1:]  # `time` has the date too

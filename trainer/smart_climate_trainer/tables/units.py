@@ -55,8 +55,11 @@ UNITS = (
 _SPELLINGS = {unit.name.casefold().lstrip("°"): unit for unit in UNITS}
 _SPELLINGS |= {"celsius": CELSIUS, "fahrenheit": FAHRENHEIT, "lux": _SPELLINGS["lx"]}
 _SPELLINGS |= {"%rh": _SPELLINGS["%"], "p/kwh": _SPELLINGS["ct/kwh"]}
-_DEGREE_OR_MONEY = re.compile(r"^(°|o(?=[cf]$)|deg(rees?)?)|^([€$£]|(?!ore)[a-z]{3})(?=/[km]wh$)")
-_IN_HEADER = re.compile(r"[(\[]([^()\[\]]*)[)\]]$|(°\s?[CF])$", re.IGNORECASE)
+# A spreadsheet that takes UTF-8 for Windows-1252 saves ° as Â°.
+_DEGREE_OR_MONEY = re.compile(r"^(â?°|o(?=[cf]$)|deg(rees?)?)|^([€$£]|(?!ore)[a-z]{3})(?=/[km]wh$)")
+_IN_HEADER = re.compile(r"[(\[]([^()\[\]]*)[)\]]$|(Â?°\s?[CF])$", re.IGNORECASE)
+_SAYS_FAHRENHEIT = re.compile(r"fahrenheit|(°|(?<![a-z])deg(rees?)?)[ _]?f(?![a-z])", re.IGNORECASE)
+_ENDS_IN_F = re.compile(r"[ _.-]f$", re.IGNORECASE)
 
 
 def unit_named(text: str) -> Unit | None:
@@ -72,16 +75,18 @@ def split_unit(header: str) -> tuple[str, Unit | None]:
     unit = unit_named(text)
     only_a_letter = text.casefold() in ("c", "f", "k") and "temp" not in header.casefold()
     if not found or not unit or not found.start() or only_a_letter:
-        return header, None
+        return header, FAHRENHEIT if _SAYS_FAHRENHEIT.search(header) else None
     return header[: found.start()].strip(), unit
 
 
-def doubt_about(dimension: Dimension, values: Floats) -> str:
+def doubt_about(dimension: Dimension, values: Floats, name: str) -> str:
     """Why values that state no unit cannot be taken to be in the engine's; empty if they can."""
     known = values[np.abs(values) > 0]
     high = np.quantile(known, 0.9) if len(known) else np.nan
     if dimension is Dimension.TEMPERATURE and high > 50:
         return f"reaches {high:.0f}, which looks like °F"
+    if dimension is Dimension.TEMPERATURE and _ENDS_IN_F.search(name):
+        return "has a name that ends in F, which may mean °F"
     if dimension is Dimension.POWER and high < 30:
         return "is mostly below 30, which looks like kW"
     if dimension is Dimension.PERCENT and high <= 1:
