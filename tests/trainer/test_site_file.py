@@ -141,8 +141,12 @@ def test_overlapping_files_are_one_history(load, tmp_path):
             "electric\n", "Electric\n"
         ),
         json.dumps(yaml.load(SITE, yaml.BaseLoader)),
+        f"```yaml\n{SITE}```\n",
+        SITE.replace("  ", "\t").replace("name: ", "name:\t"),
+        SITE.replace("version", "Version").replace("time_zone: Europe", "Time zone: europe"),
+        SITE.replace("{motorised: false}", "{wind_limit: , motorised: false}"),
     ],
-    ids=range(7),
+    ids=range(11),
 )
 def test_another_spelling_gives_the_same_site(load, text):
     assert write_site(load(text)) == write_site(load())
@@ -183,11 +187,17 @@ BOMB = "a0: &a0 x\n" + "".join(f"a{i + 1}: &a{i + 1} [{f'*a{i},' * 9}]\n" for i 
         ("setpoint: setpoint", "setpoint: light", "line 2, column 'light': 'on' is not a number"),
         ("history.csv", "gone.csv", "there is no file .*gone.csv"),
         ("    floor: 2", "    name: Again", "line 13: 'name' is given twice"),
-        ("    floor: 2", "\tfloor: 2", "line 13 is not valid YAML"),
+        ("    floor: 2", "\tfloor: 2", "line 13 is indented with a tab"),
+        ("floor: 2", "floor: a: b", "line 13 is not valid YAML"),
+        ("value: 30", "value: 30,5", "line 9: '5' stands alone; write decimals with a point"),
+        ("motorised: false", "motorised:false", "'motorised:false' stands alone"),
+        ("Stue på loftet", "!secret room", "line 12: '!secret' does not work"),
+        ("    floor: 2", "    Name: Again", "Name: this key is given twice"),
         ("floor: 2", "[floor]: 2", "a key must be a name"),
         ("floor: 2", "floor: \x01", "control characters"),
         (SITE[SITE.index("rooms:") :], "", "nothing to train"),
-        (SITE, "", "expected keys"),
+        (SITE, "", "it is empty"),
+        (SITE, "words", "expected keys"),
         (SITE, "[" * 30 + "]" * 30, "nested too deeply"),
         (SITE, BOMB, "aliases repeat too much"),
         (SITE, "#" * 300_000, "limit of 0.25 MB"),
@@ -198,6 +208,12 @@ def test_a_mistake_is_named(load, old, new, message):
     assert old in SITE
     with pytest.raises(InputError, match=f"site.yaml.*{message}"):
         load(SITE.replace(old, new, 1))
+
+
+def test_all_the_rooms_together_have_a_limit(load, monkeypatch):
+    monkeypatch.setattr("smart_climate_trainer.site_file.loading._MAX_LOG_VALUES", 100)
+    with pytest.raises(InputError, match="over the limit of 100 quarter-hourly values"):
+        load()
 
 
 def test_beside_fahrenheit_a_temperature_without_a_unit_is_not_guessed(load):

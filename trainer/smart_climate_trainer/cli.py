@@ -1,7 +1,9 @@
 """The command line. A command's libraries are imported only when it runs."""
 
 import argparse
+import io
 import logging
+import re
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
@@ -10,13 +12,19 @@ from typing import NoReturn
 
 from smart_climate_engine.errors import InputError
 
+from .names import zone_spelt
+
 PROGRAM = "smart-climate-opt"
 TOKEN_VARIABLE = "SMART_CLIMATE_OPT_TOKEN"
 _FAILED, _MISUSED, _INTERRUPTED = 1, 2, 130
+_TOKEN = re.compile(r"eyJ[\w-]+\.[\w.-]+")  # pasted in place of some other argument
+_METER_UNITS = {unit.lower(): unit for unit in ("kWh", "Wh", "kW", "W")}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     options = vars(_parser().parse_args(argv))
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows has no letter for much
+        sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="%(message)s")
     command = options.pop("command").replace("-", "_")
     try:
@@ -26,6 +34,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         subject = f"{error.filename}: " if error.filename else ""
         return _stop(f"{subject}{error.strerror or error}", _FAILED)
+    except MemoryError:
+        return _stop("out of memory; use less history, or fewer --jobs or --scenarios", _FAILED)
     except KeyboardInterrupt:
         return _stop("interrupted", _INTERRUPTED)
     return 0
@@ -33,6 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _stop(message: str, status: int) -> int:
     line = "".join(letter if letter.isprintable() else " " for letter in message)
+    line = _TOKEN.sub("…", line)
     print(f"{PROGRAM}: {line}", file=sys.stderr)
     return status
 
@@ -93,7 +104,7 @@ def _table(command: argparse.ArgumentParser) -> None:
 
 def _fit(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
-    add("--time-zone", required=True, metavar="ZONE", help="such as Europe/Berlin")
+    add("--time-zone", required=True, type=zone_spelt, metavar="ZONE", help="such as Europe/Berlin")
     add("--out", required=True, type=Path, metavar="BUNDLE.zip")
 
 
@@ -109,7 +120,10 @@ def _energy(command: argparse.ArgumentParser) -> None:
     add("--target", required=True, metavar="COLUMN", help="the meter")
     add("--country", type=str.upper, metavar="CC", help="for its public holidays, such as DE")
     add(
-        "--unit", choices=("kWh", "Wh", "kW", "W"), help="the meter's, where its name does not tell"
+        "--unit",
+        type=lambda text: _METER_UNITS.get(text.lower(), text),
+        choices=_METER_UNITS.values(),
+        help="the meter's, where its name does not tell",
     )
     add("--compare", action="store_true", help="also score nine hybrids of selection and model")
     add("--hybrid", metavar="NAME", help="ship one of those hybrids, such as svr-boruta")

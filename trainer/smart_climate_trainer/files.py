@@ -1,6 +1,8 @@
 """Reading files within a size limit, and writing them whole or not at all."""
 
 import os
+import shutil
+from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
@@ -28,24 +30,36 @@ def read_text(path: Path, limit: int) -> str:
 
 def check_output(path: Path, *inputs: Path) -> None:
     """Refuse before the work starts what could not, or should not, be written after it."""
-    if path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
+    folder = Path(os.path.realpath(path)).parent
+    can_replace = _is_stream(path) or (folder.is_dir() and os.access(folder, os.W_OK))
+    if path.is_dir() or not can_replace:
         raise InputError(f"cannot write {path}; name a file in a folder that you can write to")
+    if path.exists() and not os.access(path, os.W_OK):
+        raise InputError(f"{path} is read-only; choose another --out")
     if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
         raise InputError(f"{path} is also an input and would be lost; choose another --out")
 
 
 def write_whole(path: Path, data: bytes) -> None:
     """Replace `path` in one step, so that a failure leaves the old file as it was."""
-    if path.exists() and not path.is_file():  # such as /dev/stdout, which must not be replaced
+    if _is_stream(path):
         path.write_bytes(data)
         return
     path = path.resolve()
     draft = path.with_name(f".{uuid4().hex}.part")
     try:
         with draft.open("xb") as file:
+            if path.exists():  # a file that was made private stays so
+                with suppress(PermissionError):  # some drives have no modes
+                    shutil.copymode(path, draft)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _is_stream(path: Path) -> bool:
+    """Such as /dev/stdout, which must not be replaced."""
+    return path.exists() and not path.is_file()

@@ -1,6 +1,7 @@
 """`fit-sensors`, `fit-energy` and `predict`, from file to file."""
 
 import csv
+import io
 import os
 import re
 import subprocess
@@ -21,6 +22,12 @@ USE = 0.4 + 0.8 * (HOURS % 24 == 18) + 0.02 * np.sin(HOURS)
 LAST_DAY = HOURS >= 24 * 11
 FIT_ENERGY = "fit-energy table.csv --target use --time-zone UTC --out bundle.zip"
 PREDICT = "predict bundle.zip table.csv --out out.csv"
+SITE = """\
+version: 1
+place: {time_zone: UTC, latitude: 50, longitude: 0}
+history: {files: table.csv}
+meter: {column: use, unit: kWh}
+"""
 
 
 def write_table(columns):
@@ -51,7 +58,7 @@ def test_a_blank_sensor_is_estimated_under_its_own_name_and_in_the_tables_unit(c
 
 def test_a_meter_is_forecast_in_kwh_whatever_unit_a_table_states(cli, refusal, caplog):
     write_table({"use": USE * 1000, "outdoor_temperature": HALL})
-    assert cli(f"{FIT_ENERGY} --unit Wh --country be").status == 0
+    assert cli(f"{FIT_ENERGY} --unit wh --country be").status == 0
     assert cli(f"{PREDICT} --day-ahead").status == 0
     from_wh = predicted("use")
     np.testing.assert_allclose(from_wh[LAST_DAY], USE[LAST_DAY], atol=0.15)
@@ -94,14 +101,27 @@ def test_quick_commands_import_no_slow_library(cli, line, allowed):
         (PREDICT, "no virtual sensors and no energy forecast"),
         ("predict table.csv bundle.zip --out out.csv", "not a Smart Climate Opt bundle"),
         ("train bundle.zip --out new.zip", "holds a 'bundle', not a site export"),
+        ("train site.yaml --out table.csv", "table.csv is also an input"),
+        ("train table.csv", "is a table; list it in a site file"),
+        ("train .", "is a folder"),
+        ("--token eyJhb.eyJpc.x-y train", "invalid choice: '…'"),
     ],
 )
 def test_a_mistake_gives_one_line_and_changes_no_file(refusal, line, message):
     write_table({"use": USE})
     Path("bundle.zip").write_bytes(write_bundle(Bundle()))
+    Path("site.yaml").write_text(SITE)
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert re.search(message, refusal(line))
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_replaced_file_stays_private_and_any_output_takes_any_name(cli, monkeypatch):
+    write_table({"电表": USE})
+    Path("bundle.zip").touch(mode=0o600)
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "ascii"))
+    assert cli(FIT_ENERGY.replace("use", "电表")).status == 0
+    assert Path("bundle.zip").stat().st_mode & 0o777 == 0o600
 
 
 @pytest.mark.parametrize(

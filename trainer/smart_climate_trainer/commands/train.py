@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from logging.handlers import BufferingHandler
 from pathlib import Path
+from zipfile import is_zipfile
 
 from smart_climate_engine.bundle import write_bundle
 from smart_climate_engine.errors import InputError
@@ -26,7 +27,7 @@ def run(
 ) -> None:
     if file:
         check_output(out, file)
-        site, warnings = _read(file)
+        site, warnings = _read(file, out)
         train_and_write(site, out, warnings, scenarios=scenarios, jobs=jobs, seed=seed)
         return
     check_output(out)
@@ -40,15 +41,19 @@ def run(
     print("Home Assistant now uses it.")
 
 
-def _read(file: Path) -> tuple[Site, list[str]]:
+def _read(file: Path, out: Path) -> tuple[Site, list[str]]:
     """The site, and the warnings about what was left out of it."""
-    if file.suffix.lower() == ".zip":
+    if file.is_dir():  # a browser may unpack a download by itself
+        raise InputError(f"{file} is a folder; name a site file, or an export that is still zipped")
+    if file.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+        raise InputError(f"{file} is a table; list it in a site file's history, and train on that")
+    if file.suffix.lower() == ".zip" or (file.is_file() and is_zipfile(file)):
         return read_site(read_bytes(file, SITE.max_bytes)), []
     logger, heard = logging.getLogger("smart_climate_trainer"), BufferingHandler(sys.maxsize)
     heard.setLevel(logging.WARNING)
     logger.addHandler(heard)
     try:
-        return load_site(file), [record.getMessage() for record in heard.buffer]
+        return load_site(file, out), [record.getMessage() for record in heard.buffer]
     finally:
         logger.removeHandler(heard)
 

@@ -19,6 +19,7 @@ from smart_climate_engine.site import RoomHistory, Site
 from smart_climate_engine.table import Table
 
 from ..energy.meters import recognise
+from ..files import check_output
 from ..tables.hourly import grid, hour_holding
 from ..tables.meter import samples_to_fit
 from ..tables.series import Series, merged
@@ -29,16 +30,20 @@ from .schema import Origin, validate
 from .yaml_text import read_yaml
 
 _WEATHER = ("outdoor_temperature", "outdoor_humidity", "cloud_coverage")
+_MAX_LOG_VALUES = 100_000_000  # about as much as an export can hold
 
 
-def load_site(path: Path) -> Site:
-    """Its tables are found relative to the file. Whatever is left out is logged as a warning."""
+def load_site(path: Path, out: Path | None = None) -> Site:
+    """Its tables are found relative to the file. Whatever is left out is logged as a warning.
+
+    `out` is a file that is going to be written, and so must not be one of the tables.
+    """
     document = read_yaml(path)
     with _within(str(path)):
         content = validate(document)
         if "rooms" not in content and "meter" not in content:
             raise InputError("there is nothing to train; add rooms or a meter")
-        place, history = content["place"], _history(content, path.parent)
+        place, history = content["place"], _history(content, path.parent, out)
         shared = _quantities(history, content["history"].get("columns", {}), "history")
         rooms = {}
         for key, room in content.get("rooms", {}).items():
@@ -46,6 +51,11 @@ def load_site(path: Path) -> Site:
             with _within(f"rooms.{key}"):
                 spec = _spec(key, room, place)
                 rooms[key] = RoomHistory(spec=spec, log=_log(spec, own, shared))
+            if sum(len(r.log) * len(r.log.columns) for r in rooms.values()) > _MAX_LOG_VALUES:
+                raise InputError(
+                    f"its rooms are over the limit of {_MAX_LOG_VALUES:,} quarter-hourly values; "
+                    "use fewer rooms or a shorter period"
+                )
         site = Site(place=place, rooms=rooms)
         if rooms and content.get("virtual_sensors", True):
             sensors = history_of(
@@ -69,12 +79,14 @@ def _within(where: str) -> Iterator[None]:
         raise InputError(f"{where}: {error}") from None
 
 
-def _history(content: Mapping[str, Any], folder: Path) -> History:
+def _history(content: Mapping[str, Any], folder: Path, out: Path | None) -> History:
     given = content["history"]
     paths = [folder / name.replace("\\", "/") for name in given["files"]]
     for path in paths:
         if not path.is_file():
             raise InputError(f"history.files: there is no file {path}")
+    if out:
+        check_output(out, *paths)
     if not paths or sum(path.stat().st_size for path in paths) > MAX_TABLE_BYTES:
         raise InputError(
             f"history.files: name files of at most {MAX_TABLE_BYTES / 1e6:g} MB in all"

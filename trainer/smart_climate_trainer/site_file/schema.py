@@ -14,7 +14,7 @@ from smart_climate_engine.room.log import COLUMNS
 from smart_climate_engine.room.spec import Place, RoomSpec
 from smart_climate_engine.site import MAX_ROOMS, zone_named
 
-from ..names import did_you_mean, key_of, quoted
+from ..names import did_you_mean, key_of, quoted, zone_spelt
 from ..tables.numbers import number_of
 from ..tables.units import UNITS, Dimension, Unit, unit_named
 
@@ -54,9 +54,11 @@ class Origin:
 
 def validate(document: Any) -> dict[str, Any]:
     """The file's content with the engine's types in it, or an `InputError` that names the key."""
+    if document is None:
+        raise InputError("it is empty; a site file needs version, place and history")
     try:
         # First, since a newer version may have keys that are unknown here.
-        vol.Schema({"version": _version}, extra=vol.ALLOW_EXTRA)(_expect(dict, document))
+        vol.Schema({"version": _version}, extra=vol.ALLOW_EXTRA)(_respelt(document))
         content: dict[str, Any] = _site()(document)
     except vol.Invalid as error:
         where = ".".join(quoted(part)[1:-1] for part in error.path)
@@ -92,11 +94,22 @@ def _expect(kind: type, value: Any) -> Any:
     return value
 
 
+def _respelt(value: Any) -> dict[str, Any]:
+    """`Time zone` is the key `time_zone`."""
+    found = {}
+    for key, item in _expect(dict, value).items():
+        if key_of(key) in found:
+            raise vol.Invalid("this key is given twice; keep one", path=[key])
+        found[key_of(key)] = item
+    return found
+
+
 def _keys(validators: Mapping[str, Validator], *required: str) -> Validator:
     schema = vol.Schema(dict(validators))
 
     def check(value: Any) -> Any:
-        for key in _expect(dict, value):
+        value = _respelt(value)
+        for key in value:
             if key not in validators:
                 raise vol.Invalid(f"unknown key{did_you_mean(key, validators)}", path=[key])
         for key in required:
@@ -220,7 +233,7 @@ def _version(value: Any) -> int:
 
 def _time_zone(value: Any) -> str:
     try:
-        return zone_named(_text(value)).key
+        return zone_named(zone_spelt(_text(value))).key
     except InputError as error:
         raise vol.Invalid(str(error)) from None
 
