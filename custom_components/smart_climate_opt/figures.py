@@ -76,7 +76,7 @@ def forecast(home: Home, period: str) -> Figure | None:
             "low": round(estimate.low, 2),
             "high": round(estimate.high, 2),
             "days_of_data": round(totals.days_of_data),
-            "method": str(totals.method),
+            "method": totals.method,
         },
     )
 

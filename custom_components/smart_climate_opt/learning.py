@@ -62,8 +62,9 @@ class Learning:
     async def _async_seed(self, room: Room) -> None:
         # The recorder carries states across downtime, so it fills only the time before the log.
         until = room.log.start - STEP if len(room.log) else time.time()
-        sources = room.devices.sources()
-        log = await async_seed_log(self._hass, room.sources, sources, room.devices.read_past, until)
+        log = await async_seed_log(
+            self._hass, room.sources, room.devices.heat_sources(), room.devices.read_past, until
+        )
         if len(log):
             await room.async_add_history(log)
 

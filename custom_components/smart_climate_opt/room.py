@@ -141,7 +141,7 @@ class Room(DataUpdateCoordinator[Decision | None]):
         spec = RoomSpec(
             name=self.name,
             place=self._shared.sources.place,
-            sources=self.devices.sources(),
+            sources=self.devices.heat_sources(),
             lamp=self.devices.lamp(),
             blind=self.devices.blind(),
             has_window=settings.window_advice,

@@ -6,7 +6,7 @@ The stored data is `to_document` of these classes, in the engine's units.
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from .engine.smart_climate_engine.room.spec import Comfort, Emitter, SourceKind
+from .engine.smart_climate_engine.room.spec import Comfort, Emitter, HeatSource, Lamp, SourceKind
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,8 +59,8 @@ class SourceSettings:
     rated_power_w: float | None = None
     fuel_price: float | None = None
     efficiency: float | None = None
-    min_run_minutes: float = 15.0
-    min_rest_minutes: float = 10.0
+    min_run_minutes: float = HeatSource.min_run_minutes
+    min_rest_minutes: float = HeatSource.min_rest_minutes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,7 +89,7 @@ class RoomSettings:
     control_lamps: bool = False
     control_blinds: bool = False
     hold_minutes: float = 120.0
-    lamp_power_w: float = 20.0
+    lamp_power_w: float = Lamp.power_w
     inverted_covers: tuple[str, ...] = ()  # those of `covers` that shade when reported open
     wind_limit: float | None = None  # m/s; awnings have one by default
     manual_blind: bool = False

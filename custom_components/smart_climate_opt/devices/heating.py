@@ -11,7 +11,7 @@ from ..engine.smart_climate_engine.home.skew import learn_skew
 from ..engine.smart_climate_engine.room.reading import Charge, Mode, Reading, ThermostatState
 from ..engine.smart_climate_engine.room.spec import Comfort, HeatSource, SourceKind
 from ..settings import SourceSettings
-from ..sources.readings import mean_of
+from ..sources.readings import device_temperature, mean_of
 from ..sources.units import state_of
 from .circuit import Circuit
 from .device import Device
@@ -33,10 +33,6 @@ class Heating(Circuit[ThermostatDriver]):
     @property
     def device_temperature(self) -> float | None:
         return mean_of(map(_thermometer, self.devices))
-
-    @property
-    def own_temperature(self) -> float | None:
-        return mean_of(map(self._corrected_thermometer, self.devices))
 
     @property
     def burners(self) -> list[Thermostat]:
@@ -177,13 +173,10 @@ class Heating(Circuit[ThermostatDriver]):
             return ThermostatState(mode=Mode.OFF, charge=Charge.OFFLINE)
         return device.driver.plain(device.record.seen, device.state, self._offset(device))
 
-    def _corrected_thermometer(self, device: Thermostat) -> float | None:
-        own = _thermometer(device)
-        return None if own is None else own - self._offset(device)
-
     def _action(self, device: Thermostat) -> Mode:
-        own = self._corrected_thermometer(device)
-        return action_of(self._shown(device), self._temperature if own is None else own)
+        own = _thermometer(device)
+        temperature = self._temperature if own is None else own - self._offset(device)
+        return action_of(self._shown(device), temperature)
 
     def _given(self, device: Thermostat) -> SourceSettings:
         return self.settings.sources.get(device.entity_id, SourceSettings())
@@ -200,7 +193,7 @@ class Heating(Circuit[ThermostatDriver]):
 
 
 def _thermometer(device: Thermostat) -> float | None:
-    return device.driver.own_temperature(device.state) if device.state else None
+    return device_temperature(device.driver.hass, device.state) if device.state else None
 
 
 def _is_ordinary(wish: ThermostatWish, band: tuple[float, float]) -> bool:

@@ -9,7 +9,7 @@ from homeassistant.core import HomeAssistant, State
 from ..engine.smart_climate_engine.home.skew import learn_skew
 from ..engine.smart_climate_engine.room.reading import LevelState, Reading, ThermostatState
 from ..settings import RoomSettings
-from ..sources.readings import mean_of
+from ..sources.readings import device_temperature, mean_of
 from .drivers.base import Driver
 from .drivers.cover import CoverDriver
 from .drivers.lamp import LampDriver
@@ -40,7 +40,7 @@ def with_recorded_devices(
     thermostats = list(available(ThermostatDriver, settings.thermostats))
     return replace(
         reading,
-        device_temperature=mean_of(driver.own_temperature(state) for driver, state in thermostats),
+        device_temperature=mean_of(device_temperature(hass, state) for _, state in thermostats),
         thermostats={
             driver.entity_id: _thermostat(driver, state, reading.temperature)
             for driver, state in thermostats
@@ -51,7 +51,7 @@ def with_recorded_devices(
 
 
 def _thermostat(driver: ThermostatDriver, state: State, room: float | None) -> ThermostatState:
-    own, skew = driver.own_temperature(state), None
+    own, skew = device_temperature(driver.hass, state), None
     if own is not None and room is not None:
         skew = learn_skew(None, 0.0, own - room, driver.step_kelvin)
     return driver.plain(driver.read(state), state, skew.offset if skew else 0.0)

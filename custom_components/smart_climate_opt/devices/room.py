@@ -36,12 +36,7 @@ class RoomDevices:
     def circuits(self) -> tuple[Circuit[Driver], ...]:
         return self.heating, self.lamps, self.blinds
 
-    @property
-    def own_temperature(self) -> float | None:
-        """°C by the thermostats' own thermometers, less their skew."""
-        return self.heating.own_temperature
-
-    def sources(self) -> tuple[HeatSource, ...]:
+    def heat_sources(self) -> tuple[HeatSource, ...]:
         return tuple(map(self.heating.source, self.heating.devices))
 
     def lamp(self) -> Lamp | None:

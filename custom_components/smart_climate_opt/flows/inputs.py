@@ -15,6 +15,8 @@ from homeassistant.util.unit_system import METRIC_SYSTEM, UnitSystem
 
 from ..const import DOMAIN
 
+_Filter = selector.EntityWithDeviceFilterSelectorConfig
+
 
 class Input(ABC):
     """How one setting is asked for."""
@@ -44,7 +46,7 @@ class Plain(Input):
 class Entity(Input):
     """Entities that match any of the filters, but never our own: they would feed back."""
 
-    filters: Sequence[selector.EntityWithDeviceFilterSelectorConfig]
+    filters: Sequence[_Filter]
     multiple: bool = False
 
     @override
@@ -66,9 +68,10 @@ def entity(*domains: str, multiple: bool = False) -> Entity:
 
 def sensor(*device_classes: str, units: Sequence[str] = ()) -> Entity:
     """Home-made sensors often lack a device class, so a telling unit will do."""
-    by_class = Entity([{"domain": "sensor", "device_class": list(device_classes)}])
-    by_unit = Entity([{"domain": "sensor", "unit_of_measurement": list(units)}] if units else [])
-    return Entity([*by_class.filters, *by_unit.filters])
+    filters: list[_Filter] = [{"domain": "sensor", "device_class": list(device_classes)}]
+    if units:
+        filters.append({"domain": "sensor", "unit_of_measurement": list(units)})
+    return Entity(filters)
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ from ..settings import HomeSettings, RoomSettings
 from .contacts import Contact, Contacts
 from .polling import LOADING_SECONDS, Poll
 from .prices import PriceMemory, Prices
-from .readings import first_of, home_reading
+from .readings import first_of, home_reading, place_of
 from .room import OUTLOOK_STEPS, RoomSources
 from .sky import Gusts
 from .solar import Solar, SolarMemory
@@ -75,13 +75,7 @@ class HomeSources:
 
     @property
     def place(self) -> Place:
-        config = self._hass.config
-        return Place(
-            time_zone=config.time_zone,
-            latitude=config.latitude,
-            longitude=config.longitude,
-            country=config.country,
-        )
+        return place_of(self._hass)
 
     @property
     def people(self) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from homeassistant.const import STATE_HOME
 from homeassistant.core import HomeAssistant, State
 
 from ..engine.smart_climate_engine.room.reading import Reading
+from ..engine.smart_climate_engine.room.spec import Place
 from ..settings import HomeSettings, RoomSettings
 from .sky import WET, cloud_coverage
 from .units import (
@@ -55,7 +56,7 @@ def present(state: State | None) -> bool | None:
     return state.state == STATE_HOME or bool(flag(state)) or "zone.home" in in_zones
 
 
-def own_temperature(hass: HomeAssistant, thermostat: State) -> float | None:
+def device_temperature(hass: HomeAssistant, thermostat: State) -> float | None:
     """A thermostat's own reading. Exactly 0 is what one shows that has none."""
     shown = thermostat.attributes.get(ATTR_CURRENT_TEMPERATURE) or None
     return TEMPERATURE.convert(shown, hass.config.units.temperature_unit) or None
@@ -64,6 +65,16 @@ def own_temperature(hass: HomeAssistant, thermostat: State) -> float | None:
 def pv_power(hass: HomeAssistant, state: State | None) -> float | None:
     power = POWER.of(hass, state)
     return None if power is None else max(power, 0.0)  # inverters draw a little at night
+
+
+def place_of(hass: HomeAssistant) -> Place:
+    config = hass.config
+    return Place(
+        time_zone=config.time_zone,
+        latitude=config.latitude,
+        longitude=config.longitude,
+        country=config.country,
+    )
 
 
 def home_reading(

@@ -40,7 +40,7 @@ _MAX_NEIGHBOURS = 6  # stand for the rest of the home, so that the work stays li
 async def async_seed_log(
     hass: HomeAssistant,
     room: RoomSources,
-    sources: Sequence[HeatSource],
+    heat_sources: Sequence[HeatSource],
     devices_at: DevicesAt,
     now: float,
 ) -> Table:
@@ -57,7 +57,7 @@ async def async_seed_log(
         room=room.settings,
         people=room.home.people,
         neighbours=[sensor for sensor in neighbours if sensor][:_MAX_NEIGHBOURS],
-        sources=sources,
+        heat_sources=heat_sources,
         devices_at=devices_at,
     )
     run, end = get_instance(hass).async_add_executor_job, days[-1][1]
@@ -83,7 +83,7 @@ class _Replay:
     room: RoomSettings
     people: Sequence[str]
     neighbours: Sequence[str]
-    sources: Sequence[HeatSource]
+    heat_sources: Sequence[HeatSource]
     devices_at: DevicesAt
 
     @property
@@ -107,7 +107,7 @@ class _Replay:
             self.devices_at(states, self._reading(states, time))
             for time, states in _states_at(found, times)
         )
-        return log_of(readings, self.sources) if any(found.values()) else NO_ROWS
+        return log_of(readings, self.heat_sources) if any(found.values()) else NO_ROWS
 
     def from_statistics(self, start: int, end: int) -> Table:
         """Thermostats have no statistics, so only a power meter can tell what the heating did."""
@@ -115,7 +115,7 @@ class _Replay:
         if not found or (self.room.thermostats and self.room.hvac_power not in found):
             return NO_ROWS
         moments = _states_at(found, range(start, end + HOUR, HOUR))
-        log = log_of((self._reading(states, time) for time, states in moments), self.sources)
+        log = log_of((self._reading(states, time) for time, states in moments), self.heat_sources)
         # An hour's mean belongs at its middle. The log has it in the row at the hour's start.
         on_the_hour = log.times % HOUR == 0
         curve = partial(between_points, log.times[on_the_hour] + HOUR / 2, targets=log.times)

@@ -47,12 +47,10 @@ class UsageState:
 
 
 class UsageForecast:
-    def __init__(
-        self, hass: HomeAssistant, settings: HomeSettings, state: UsageState | None = None
-    ) -> None:
+    def __init__(self, hass: HomeAssistant, settings: HomeSettings, state: UsageState) -> None:
         self._hass, self._settings = hass, settings
-        record = state.record if state else Record()
-        if state and state.meter != settings.meter:
+        record = state.record
+        if state.meter != settings.meter:
             record = replace(record, history=only(record.history, WEATHER))
         self.state = UsageState(meter=settings.meter, record=record)
         self._live = LiveMeter(hass, settings.meter) if settings.meter else None

@@ -17,11 +17,11 @@ from ..engine.smart_climate_engine.energy.days import HOURS
 from ..engine.smart_climate_engine.energy.model import USE
 from ..engine.smart_climate_engine.energy.record import NO_HOURS
 from ..engine.smart_climate_engine.energy.totals import SUPPLY
-from ..engine.smart_climate_engine.room.spec import Place
 from ..engine.smart_climate_engine.sun import sun_position
 from ..engine.smart_climate_engine.table import Table
 from ..settings import HomeSettings
 from ..sources.dashboard import async_energy_sources
+from ..sources.readings import place_of
 
 _UNITS: dict[str, str] = {
     "energy": UnitOfEnergy.KILO_WATT_HOUR,
@@ -73,17 +73,13 @@ class _Reader:
             found = [self._read(each) for each in sorted(filter(None, ids))]
             return [Counter(each["change"], each["state"]) for each in found]
 
-        config = self._hass.config
-        place = Place(
-            time_zone=config.time_zone, latitude=config.latitude, longitude=config.longitude
-        )
         middles = self._start + HOUR * (np.arange(self._rows) + 0.5)
         use, supply = household(
             counters("stat_energy_from", "grid"),
             counters("stat_energy_to", "grid"),
             counters("stat_energy_from", "solar", "battery"),
             counters("stat_energy_to", "battery"),
-            dark=sun_position(middles, place)[0] < _LOW_SUN,
+            dark=sun_position(middles, place_of(self._hass))[0] < _LOW_SUN,
         )
         return {USE: use, SUPPLY: supply}
 

@@ -85,8 +85,7 @@ class VirtualSensors:
             values[quantity.value] = sensor.value.value if sensor.value else None
             if sensor.value and sensor.value.source is not Source.MEASURED:
                 estimated.add(quantity.value)
-        own = thermometer(self._hass, self._rooms[room_id].settings)
-        return replace(reading, **values, estimated=frozenset(estimated), device_temperature=own)
+        return replace(reading, **values, estimated=frozenset(estimated))
 
     def trusted(self, room_id: str, log: Table) -> Table:
         """The log without the stretches in which a sensor was frozen or elsewhere. Thread-safe."""

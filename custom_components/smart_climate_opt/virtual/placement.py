@@ -6,7 +6,7 @@ from homeassistant.helpers import entity_registry as er
 
 from ..const import DOMAIN
 from ..settings import RoomSettings
-from ..sources.readings import mean_of, own_temperature
+from ..sources.readings import device_temperature, mean_of
 from ..sources.units import is_live
 from .state import Placement
 
@@ -42,4 +42,4 @@ def has_left(hass: HomeAssistant, placement: Placement, room_area: str | None) -
 def thermometer(hass: HomeAssistant, settings: RoomSettings) -> float | None:
     """The mean of the thermostats' own readings."""
     states = map(hass.states.get, settings.thermostats)
-    return mean_of(own_temperature(hass, state) for state in states if is_live(state))
+    return mean_of(device_temperature(hass, state) for state in states if is_live(state))

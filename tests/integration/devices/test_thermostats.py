@@ -40,23 +40,23 @@ def range_unit(**attributes):
 async def test_capabilities_are_remembered_while_a_device_is_away(rig, home):
     unit, valve = split_unit(target_temperature_step=1), Thermostat("Valve")
     await rig.start(unit, valve, sources={valve.entity_id: SourceSettings(fuel_price=0.1)})
-    first, second = sources = rig.room.sources()
+    first, second = sources = rig.room.heat_sources()
     assert (first.kind, first.can_cool, first.min_setpoint) == (SourceKind.HEAT_PUMP, True, 16)
     assert (second.kind, second.can_cool, second.setpoint_step) == (SourceKind.FUEL, False, 0.5)
 
     home.hass.states.async_remove(unit.entity_id)
     await rig.load()
-    assert rig.room.sources() == sources
+    assert rig.room.heat_sources() == sources
     assert rig.sees(unit).charge is Charge.OFFLINE
 
 
 async def test_a_device_that_comes_late_is_taken_up(rig, home):
     unit = split_unit()
     await rig.load({"study": rig.settings(unit)})
-    assert not rig.room.sources()[0].can_cool
+    assert not rig.room.heat_sources()[0].can_cool
     await home.add(unit)
     assert rig.asked == ["study"]
-    assert rig.room.sources()[0].can_cool
+    assert rig.room.heat_sources()[0].can_cool
 
 
 async def test_only_what_changes_is_sent(rig):
@@ -189,7 +189,8 @@ async def test_each_valve_gets_its_own_offset_and_drift_costs_few_commands(rig, 
     await rig.start(skewed, true, temperature=home.set(THERMOMETER, 20, "temperature"))
     await rig.wish(heat=21, temperature=20)
     assert (skewed.target_temperature, true.target_temperature) == (23, 21)
-    assert rig.room.own_temperature == pytest.approx(20.15)
+    offsets = [skew.offset for skew in rig.room.record.skews.values()]
+    assert rig.read().device_temperature - sum(offsets) / 2 == pytest.approx(20.15)
     assert rig.read().device_temperature == pytest.approx(21.15)
 
     skewed.report(current_temperature=40)  # a glitch

@@ -29,7 +29,6 @@ from homeassistant.core import State
 from homeassistant.util.unit_conversion import TemperatureConverter, TemperatureDeltaConverter
 
 from ...engine.smart_climate_engine.room.reading import Mode, ThermostatState
-from ...sources.readings import own_temperature
 from ...sources.units import number
 from ..state import Command, Setting, Traits
 from .base import OFF, Call, Driver
@@ -104,9 +103,6 @@ class ThermostatDriver(Driver):
         return min(
             max(round(round(self.from_celsius(celsius) / self.step) * self.step, 2), low), high
         )
-
-    def own_temperature(self, state: State) -> float | None:
-        return own_temperature(self.hass, state)
 
     def plain(self, setting: Setting, state: State, offset: float) -> ThermostatState:
         """A setting in the engine's terms, with the thermometer's skew taken out."""
