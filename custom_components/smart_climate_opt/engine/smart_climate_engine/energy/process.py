@@ -11,9 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..clock import WEEKDAYS
 from ..models import Kernel, Linear
 from .days import CALENDAR
-from .features import DEGREES, LAGGED, WEEKDAYS, Features
+from .features import DEGREES, LAGGED, Features
 from .model import Term
 from .weather import TEMPERATURE
 
