@@ -29,6 +29,15 @@ from .room import Room
 
 MAX_HOLD = timedelta(days=30)
 
+
+def _period(value: Any) -> timedelta:
+    try:
+        period: timedelta = cv.time_period(value)
+    except OverflowError:
+        return timedelta.max  # which is then refused as too long
+    return period
+
+
 _ROOMS = probatio.Schema(
     {probatio.Optional("room"): probatio.All(cv.ensure_list, [cv.string], probatio.Length(min=1))}
 )
@@ -42,7 +51,7 @@ _DEVICES = _ROOMS.extend(
 _HOLD = _DEVICES.extend(
     {
         probatio.Optional("duration"): probatio.All(
-            cv.time_period, probatio.Range(timedelta(minutes=1), MAX_HOLD)
+            _period, probatio.Range(timedelta(minutes=1), MAX_HOLD)
         )
     }
 )

@@ -1,11 +1,13 @@
 """Kinds of input. Each has a selector, and converts between what is shown and what is stored."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import time
 from typing import Any, override
 
+import probatio
 from homeassistant.const import UnitOfArea, UnitOfSpeed, UnitOfTemperature, UnitOfVolume
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import entity_registry as er
@@ -74,24 +76,30 @@ def sensor(*device_classes: str, units: Sequence[str] = ()) -> Entity:
     return Entity(filters)
 
 
+class _NumberSelector(selector.NumberSelector):
+    @override
+    def __call__(self, data: Any) -> float:
+        if math.isnan(value := super().__call__(data)):  # it is neither too small nor too large
+            raise probatio.Invalid("expected a number")
+        return value
+
+
 @dataclass(frozen=True)
 class Number(Input):
     """`{currency}` in the unit stands for the home's."""
 
-    low: float | None
-    high: float | None
+    low: float
+    high: float
     unit: str = ""
 
     @override
     def selector(self, hass: HomeAssistant) -> selector.Selector[Any]:
-        config = selector.NumberSelectorConfig(mode=selector.NumberSelectorMode.BOX, step="any")
-        if self.low is not None:
-            config["min"] = self.low
-        if self.high is not None:
-            config["max"] = self.high
+        config = selector.NumberSelectorConfig(
+            min=self.low, max=self.high, mode=selector.NumberSelectorMode.BOX, step="any"
+        )
         if self.unit:
             config["unit_of_measurement"] = self.unit.format(currency=hass.config.currency)
-        return selector.NumberSelector(config)
+        return _NumberSelector(config)
 
 
 @dataclass(frozen=True)
@@ -207,7 +215,7 @@ TEXT = Plain(selector.TextSelector())
 TOGGLE = Plain(selector.BooleanSelector())
 AREA = Plain(selector.AreaSelector())
 TIME_OF_DAY = TimeOfDay()
-PRICE = Number(None, None, "{currency}/kWh")
+PRICE = Number(-1_000_000, 1_000_000, "{currency}/kWh")
 MINUTES = Number(0, 120, "min")
 THERMOMETER = sensor("temperature", units=list(UnitOfTemperature))
 HYGROMETER = sensor("humidity")

@@ -66,7 +66,7 @@ ROOM_FORM = Form(
             Field("comfort.frost_temperature", inputs.temperature(3, 15), required=True),
             Field("comfort.illuminance_min", _LUX),
             Field("comfort.co2_max", Number(500, 5000, "ppm")),
-            Field("comfort.voc_max", Number(0.001, None)),
+            Field("comfort.voc_max", Number(0.001, 10_000_000)),
             Field("comfort.humidity_max", Number(40, 100, "%")),
         ),
         "times": (

@@ -25,6 +25,7 @@ from .units import (
     flag,
     is_live,
     number,
+    texts,
 )
 
 Lookup = Callable[[str], State | None]
@@ -52,7 +53,7 @@ def present(state: State | None) -> bool | None:
     if (count := number(state.state)) is not None:
         return count > 0
     # A person in a smaller zone inside the home zone has that zone's name as the state.
-    in_zones = state.attributes.get("in_zones") or ()
+    in_zones = texts(state.attributes.get("in_zones"))
     return state.state == STATE_HOME or bool(flag(state)) or "zone.home" in in_zones
 
 

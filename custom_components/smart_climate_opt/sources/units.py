@@ -67,6 +67,11 @@ def timestamp(value: object) -> float | None:
         return None
 
 
+def texts(value: object) -> tuple[str, ...]:
+    """An attribute that should be a list of words; empty if it is anything else."""
+    return tuple(map(str, value)) if isinstance(value, list | tuple | set | frozenset) else ()
+
+
 def flag(state: State | None) -> bool | None:
     """On or off, and None for every other state."""
     return {STATE_ON: True, STATE_OFF: False}.get(state.state) if state else None

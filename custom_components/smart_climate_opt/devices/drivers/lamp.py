@@ -14,7 +14,7 @@ from homeassistant.const import SERVICE_TURN_OFF, SERVICE_TURN_ON, STATE_OFF, ST
 from homeassistant.core import State
 
 from ...sources.groups import members_of
-from ...sources.units import number
+from ...sources.units import number, texts
 from ..state import Command, Setting, Traits
 from .base import OFF, Call, Driver
 
@@ -43,8 +43,8 @@ class LampDriver(Driver):
         return Setting(mode=STATE_ON, value=_clamp(level) if self.dimmable else None)
 
     def read_traits(self, state: State) -> Traits:
-        modes = state.attributes.get(ATTR_SUPPORTED_COLOR_MODES) or ()
-        return replace(super().read_traits(state), modes=tuple(sorted(map(str, modes))))
+        modes = texts(state.attributes.get(ATTR_SUPPORTED_COLOR_MODES))
+        return replace(super().read_traits(state), modes=tuple(sorted(modes)))
 
     def read(self, state: State) -> Setting:
         if state.state == STATE_OFF:

@@ -29,13 +29,14 @@ from homeassistant.core import State
 from homeassistant.util.unit_conversion import TemperatureConverter, TemperatureDeltaConverter
 
 from ...engine.smart_climate_engine.room.reading import Mode, ThermostatState
-from ...sources.units import number
+from ...sources.units import number, texts
 from ..state import Command, Setting, Traits
 from .base import OFF, Call, Driver
 
 BOTH_WAYS = (HVACMode.HEAT_COOL, HVACMode.AUTO)
 SETPOINTS = ClimateEntityFeature.TARGET_TEMPERATURE | ClimateEntityFeature.TARGET_TEMPERATURE_RANGE
 _SHUT = 8.0  # °C; at a setpoint this low, many valves call themselves off
+_MOST_DEGREES = 250  # in either unit; beyond it lie error codes such as 3276.7
 _CELSIUS = UnitOfTemperature.CELSIUS
 _FIELDS = {"value": ATTR_TEMPERATURE, "low": ATTR_TARGET_TEMP_LOW, "high": ATTR_TARGET_TEMP_HIGH}
 _MODES: dict[str | None, Mode] = {HVACMode.HEAT: Mode.HEAT, HVACMode.COOL: Mode.COOL}
@@ -46,6 +47,11 @@ _ACTIONS: dict[str, Mode] = {
     HVACAction.COOLING: Mode.COOL,
     HVACAction.DRYING: Mode.COOL,
 }
+
+
+def _degrees(value: object) -> float | None:
+    found = number(value)
+    return found if found is not None and abs(found) <= _MOST_DEGREES else None
 
 
 class ThermostatDriver(Driver):
@@ -133,10 +139,10 @@ class ThermostatDriver(Driver):
         return replace(
             traits,
             features=traits.features | int(known),
-            modes=tuple(map(str, state.attributes.get(ATTR_HVAC_MODES) or ())),
-            minimum=number(state.attributes.get(ATTR_MIN_TEMP)),
-            maximum=number(state.attributes.get(ATTR_MAX_TEMP)),
-            step=abs(number(state.attributes.get(ATTR_TARGET_TEMP_STEP)) or 0) or None,
+            modes=texts(state.attributes.get(ATTR_HVAC_MODES)),
+            minimum=_degrees(state.attributes.get(ATTR_MIN_TEMP)),
+            maximum=_degrees(state.attributes.get(ATTR_MAX_TEMP)),
+            step=abs(_degrees(state.attributes.get(ATTR_TARGET_TEMP_STEP)) or 0) or None,
         )
 
     def read(self, state: State) -> Setting:
@@ -144,7 +150,7 @@ class ThermostatDriver(Driver):
         mode = state.state
         if mode not in (*_MODES, *BOTH_WAYS):
             return Setting(mode=mode)
-        value, low, high = (number(state.attributes.get(name)) for name in _FIELDS.values())
+        value, low, high = (_degrees(state.attributes.get(name)) for name in _FIELDS.values())
         if low is not None and (value is None or self.takes_range(mode)):
             return Setting(mode=mode, low=low, high=high)
         return Setting(mode=mode, value=value)
@@ -205,7 +211,7 @@ class ThermostatDriver(Driver):
         return miss <= 0.3 or (miss < 1 and shown == round(shown))
 
     def _likely_direction(self, setting: Setting, state: State) -> Mode:
-        own = number(state.attributes.get(ATTR_CURRENT_TEMPERATURE))
+        own = _degrees(state.attributes.get(ATTR_CURRENT_TEMPERATURE))
         if own is None or setting.low is None or setting.high is None:
             return self.record.direction or Mode.HEAT
         return Mode.COOL if own > (setting.low + setting.high) / 2 else Mode.HEAT

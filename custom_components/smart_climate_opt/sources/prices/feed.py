@@ -62,7 +62,7 @@ class PriceFeed:
         self.entity_id = settings.entity
         self._known = memory.known if memory.settings == settings else NO_ROWS
         self._listed = self._predicted = NO_ROWS
-        self._seen: dict[str, State] = {}
+        self._seen: dict[str, tuple[State, float]] = {}
         self._history_read = False
         self._cached: Table | None = None
         self._usual: float | None = None
@@ -85,8 +85,9 @@ class PriceFeed:
         """Take in what the entities say now."""
         for entity_id in self._origin.lists:
             state = self._hass.states.get(entity_id)
-            if state and state is not self._seen.get(entity_id):
-                self._seen[entity_id] = state
+            # A long list is read only in part, so an unchanged one is read again each day.
+            if state and (state, now // DAY) != self._seen.get(entity_id):
+                self._seen[entity_id] = state, now // DAY
                 self._read_lists(state, now)
         present = state_of(self._hass, self._origin.present)
         if present and (price := self._state_price(present)) is not None:

@@ -1,7 +1,9 @@
 """Price lists in providers' attributes and answers, reduced to start, end and price."""
 
+import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from bisect import bisect
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, time, timedelta
 from typing import Any, NamedTuple
 
@@ -14,7 +16,7 @@ from ...engine.smart_climate_engine.clock import HOUR
 from ...engine.smart_climate_engine.home.spans import mean_per_step, span_lengths
 from ..units import number, timestamp
 
-_MAX_ROWS = 3000  # a month of quarter hours; a longer list is read from its end
+_MAX_ROWS = 3000  # a month of quarter hours; a longer list is read around the present
 _MAX_PRICE = 1e9
 _START_KEYS = ("start", "start_time", "time", "hour", "timestamp", "startsAt", "from", "datetime")
 _END_KEYS = ("end", "end_time", "till")
@@ -56,7 +58,7 @@ def lists_of(state: State) -> Iterator[PriceList]:
         first = entries[0] if isinstance(entries, list | tuple) and entries else None
         if isinstance(first, Mapping) and not first.keys().isdisjoint(_PRICE_KEYS):
             per_kwh = not first.keys().isdisjoint(_PER_KWH_KEYS)
-            if rows := parse_rows(entries[-_MAX_ROWS:]):
+            if rows := parse_rows(_around_now(entries)):
                 yield PriceList(rows, per_kwh, predicted=name in _PREDICTIONS)
     if rows := list(_pvpc_rows(state)):
         yield PriceList(rows)
@@ -72,6 +74,22 @@ def per_step(rows: Iterable[Row], start: int, steps: int) -> Floats:
     # Some providers add the slot's length to a local time, which is wrong at a clock change.
     ends = fill(np.where(ends > starts, ends, np.nan), starts + span_lengths(starts))
     return mean_per_step(starts, np.minimum(ends, np.r_[starts[1:], np.inf]), prices, start, steps)
+
+
+def _around_now(entries: Sequence[Any]) -> Sequence[Any]:
+    """A list may hold years of the past or of a tariff's future, oldest or newest first."""
+    if len(entries) <= _MAX_ROWS:
+        return entries
+    now = dt_util.utcnow().timestamp()
+    direction = 1 if _start_of(entries[0]) <= _start_of(entries[-1]) else -1
+    present = bisect(entries, direction * now, key=lambda e: direction * _start_of(e))
+    first = min(max(present - _MAX_ROWS // 2, 0), len(entries) - _MAX_ROWS)
+    return entries[first : first + _MAX_ROWS]
+
+
+def _start_of(entry: object) -> float:
+    start = _minute(entry, _START_KEYS) if isinstance(entry, Mapping) else None
+    return math.inf if start is None else start
 
 
 def _first(entry: Mapping[str, Any], keys: Iterable[str]) -> Any:
