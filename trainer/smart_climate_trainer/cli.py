@@ -3,6 +3,7 @@
 import argparse
 import io
 import logging
+import os
 import re
 import sys
 from collections.abc import Callable, Sequence
@@ -74,6 +75,12 @@ def _whole_number(low: int, high: int) -> Callable[[str], int]:
     return parse
 
 
+def _output(text: str) -> Path:
+    if text.endswith(("/", os.sep)):
+        raise argparse.ArgumentTypeError("expected the name of a file, and not of a folder")
+    return Path(text)
+
+
 def _seed(command: argparse.ArgumentParser) -> None:
     help_ = "the same seed and input give the same bundle (default: 0)"
     command.add_argument("--seed", type=_whole_number(0, 2**31 - 1), default=0, help=help_)
@@ -89,7 +96,7 @@ def _train(command: argparse.ArgumentParser) -> None:
     add = command.add_mutually_exclusive_group(required=True).add_argument
     add("file", nargs="?", type=Path, metavar="SITE", help="SITE.yaml, or a downloaded EXPORT.zip")
     add("--url", help=f"of Home Assistant; the token is read from ${TOKEN_VARIABLE} or asked for")
-    command.add_argument("--out", type=Path, default=Path("bundle.zip"), help="default: bundle.zip")
+    command.add_argument("--out", type=_output, default="bundle.zip", help="default: bundle.zip")
 
 
 def _bundle(command: argparse.ArgumentParser) -> None:
@@ -105,7 +112,7 @@ def _table(command: argparse.ArgumentParser) -> None:
 def _fit(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("--time-zone", required=True, type=zone_spelt, metavar="ZONE", help="such as Europe/Berlin")
-    add("--out", required=True, type=Path, metavar="BUNDLE.zip")
+    add("--out", required=True, type=_output, metavar="BUNDLE.zip")
 
 
 def _sensors(command: argparse.ArgumentParser) -> None:
@@ -131,7 +138,7 @@ def _energy(command: argparse.ArgumentParser) -> None:
 
 def _predict(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
-    add("--out", required=True, type=Path, metavar="OUT.csv")
+    add("--out", required=True, type=_output, metavar="OUT.csv")
     add("--day-ahead", action="store_true", help="use the meter up to the midnight before each day")
 
 

@@ -56,6 +56,9 @@ def write_whole(path: Path, data: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+    except OSError as error:
+        error.filename = str(path)  # rather than the draft
+        raise
     finally:
         draft.unlink(missing_ok=True)
 

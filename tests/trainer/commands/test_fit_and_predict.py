@@ -104,6 +104,7 @@ def test_quick_commands_import_no_slow_library(cli, line, allowed):
         ("train site.yaml --out table.csv", "table.csv is also an input"),
         ("train table.csv", "is a table; list it in a site file"),
         ("train .", "is a folder"),
+        ("train site.yaml --out new/", "not of a folder"),
         ("--token eyJhb.eyJpc.x-y train", "invalid choice: '…'"),
     ],
 )
@@ -126,7 +127,10 @@ def test_a_replaced_file_stays_private_and_any_output_takes_any_name(cli, monkey
 
 @pytest.mark.parametrize(
     ("trouble", "message"),
-    [(KeyboardInterrupt, "interrupted"), (OSError(28, "No space left"), "No space left")],
+    [
+        (KeyboardInterrupt, "interrupted"),
+        (OSError(28, "No space left"), "bundle.zip: No space left"),
+    ],
 )
 def test_trouble_while_writing_leaves_the_old_file(refusal, monkeypatch, trouble, message):
     def fsync(_):
@@ -135,6 +139,6 @@ def test_trouble_while_writing_leaves_the_old_file(refusal, monkeypatch, trouble
     write_table({"use": USE})
     Path("bundle.zip").write_bytes(b"old")
     monkeypatch.setattr(os, "fsync", fsync)
-    assert refusal(FIT_ENERGY) == f"smart-climate-opt: {message}"
+    assert refusal(FIT_ENERGY).endswith(message)
     assert Path("bundle.zip").read_bytes() == b"old"
     assert len(list(Path().iterdir())) == 2
