@@ -145,8 +145,9 @@ def test_overlapping_files_are_one_history(load, tmp_path):
         SITE.replace("  ", "\t").replace("name: ", "name:\t"),
         SITE.replace("version", "Version").replace("time_zone: Europe", "Time zone: europe"),
         SITE.replace("{motorised: false}", "{wind_limit: , motorised: false}"),
+        SITE.replace("Stue på loftet", "“Stue på loftet”"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_another_spelling_gives_the_same_site(load, text):
     assert write_site(load(text)) == write_site(load())
@@ -173,6 +174,12 @@ BOMB = "a0: &a0 x\n" + "".join(f"a{i + 1}: &a{i + 1} [{f'*a{i},' * 9}]\n" for i 
         ("59.9", "[59.9]", "latitude: expected one value"),
         ("min: 19", "min: 66", "temperature_min: 66 is not within 0 to 45 °C"),
         ("min: 19", "min: 23", "preferences.0: temperature_min is above"),
+        ("sleep: [23:30, 7]", "frost_temperature: 19.5", "frost_temperature is above"),
+        (
+            "meter: {",
+            "  loft: {name: STUE på loftet, columns: {temperature: inside}}\nmeter: {",
+            r"rooms\.loft: another room has its name",
+        ),
         ("[23:30, 7]", "23", "sleep: expected two values"),
         ("Stue på loftet", '"a\\e[2J"', "name: expected one line"),
         ("  temperature_unit: °F\n", "", "setpoint: it reaches 7.*looks like °F"),
@@ -208,6 +215,11 @@ def test_a_mistake_is_named(load, old, new, message):
     assert old in SITE
     with pytest.raises(InputError, match=f"site.yaml.*{message}"):
         load(SITE.replace(old, new, 1))
+
+
+def test_a_table_may_be_named_from_the_home_folder(load, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert load(SITE.replace("history.csv", "~/history.csv")).rooms
 
 
 def test_all_the_rooms_together_have_a_limit(load, monkeypatch):

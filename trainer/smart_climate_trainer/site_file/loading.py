@@ -50,6 +50,7 @@ def load_site(path: Path, out: Path | None = None) -> Site:
             own = _quantities(history, room["columns"], f"rooms.{key}")
             with _within(f"rooms.{key}"):
                 spec = _spec(key, room, place)
+                _check_room(spec, [other.spec for other in rooms.values()])
                 rooms[key] = RoomHistory(spec=spec, log=_log(spec, own, shared))
             if sum(len(r.log) * len(r.log.columns) for r in rooms.values()) > _MAX_LOG_VALUES:
                 raise InputError(
@@ -81,7 +82,8 @@ def _within(where: str) -> Iterator[None]:
 
 def _history(content: Mapping[str, Any], folder: Path, out: Path | None) -> History:
     given = content["history"]
-    paths = [folder / name.replace("\\", "/") for name in given["files"]]
+    names = [name.replace("\\", "/") for name in given["files"]]
+    paths = [Path(name).expanduser() if name.startswith("~/") else folder / name for name in names]
     for path in paths:
         if not path.is_file():
             raise InputError(f"history.files: there is no file {path}")
@@ -113,6 +115,15 @@ def _spec(key: str, room: Mapping[str, Any], place: Place) -> RoomSpec:
     given["sources"] = tuple(replace(source, id=f"source_{i}") for i, source in sources)
     given["name"] = unicodedata.normalize("NFC", given.get("name", key))  # as Home Assistant has it
     return RoomSpec(place=place, **given)
+
+
+def _check_room(spec: RoomSpec, others: list[RoomSpec]) -> None:
+    if spec.name.casefold() in (other.name.casefold() for other in others):
+        raise InputError("another room has its name, by which Home Assistant finds it; rename one")
+    comfort = spec.comfort
+    lowest = min([comfort.temperature_min, *(p.temperature_min for p in comfort.preferences)])
+    if comfort.frost_temperature > lowest:
+        raise InputError("comfort.frost_temperature is above a temperature_min; lower it")
 
 
 def _log(spec: RoomSpec, own: Mapping[str, Series], shared: Mapping[str, Series]) -> Table:

@@ -66,7 +66,7 @@ class _Converter:
         if isinstance(node, yaml.SequenceNode):
             return [self.plain(item, depth + 1) for item in node.value]
         if isinstance(node, yaml.ScalarNode) and (node.style or node.value not in _EMPTY):
-            return node.value.strip()
+            return re.sub(r"^[“„](.*)[”“]$", r"\1", node.value.strip())  # an editor's smart quotes
         return None
 
     def _mapping(self, node: yaml.MappingNode, depth: int) -> dict[str, Any]:
