@@ -91,12 +91,9 @@ class Training:
 
     def _matched(self, bundle: Bundle) -> dict[Room, RoomBundle]:
         """By id or, for rooms from a site file, by name."""
-        by_name = {
-            name.strip().casefold(): trained
-            for key, trained in bundle.rooms.items()
-            if key not in self._rooms
-            for name in (key, trained.name)
-        }
+        foreign = {key: trained for key, trained in bundle.rooms.items() if key not in self._rooms}
+        by_name = {key.strip().casefold(): trained for key, trained in foreign.items()}
+        by_name |= {trained.name.strip().casefold(): trained for trained in foreign.values()}
         found = {
             room: bundle.rooms.get(room.id) or by_name.get(room.name.strip().casefold())
             for room in self._rooms.values()

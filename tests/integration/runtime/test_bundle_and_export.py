@@ -7,6 +7,11 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 
+from custom_components.smart_climate_opt.engine.smart_climate_engine.bundle import (
+    Bundle,
+    RoomBundle,
+    write_bundle,
+)
 from custom_components.smart_climate_opt.engine.smart_climate_engine.control.policy import (
     Policy,
 )
@@ -157,3 +162,15 @@ async def test_a_damaged_stored_bundle_is_kept_and_the_room_runs_without(home):
     assert valve.target_temperature >= 20
     assert home.notices == ["damaged_file"]
     assert len(list(stored_bundle(home).parent.glob("bundle.zip.damaged*"))) == 1
+
+
+async def test_a_rooms_name_goes_before_another_rooms_key(home, policy):
+    await set_up_study(home)
+    rooms = {
+        key: RoomBundle(name=name, model=RoomModel(days=days, fitted_until=2e9), policy=policy)
+        for key, name, days in (("front", "Study", 30), ("Study", "Guest room", 40))
+    }
+
+    await install(home, write_bundle(Bundle(rooms=rooms)))
+
+    assert running(home).model.days == 30
