@@ -45,7 +45,7 @@ def load_site(path: Path, out: Path | None = None) -> Site:
             raise InputError("there is nothing to train; add rooms or a meter")
         place, history = content["place"], _history(content, path.parent, out)
         shared = _quantities(history, content["history"].get("columns", {}), "history")
-        rooms = {}
+        rooms: dict[str, RoomHistory] = {}
         for key, room in content.get("rooms", {}).items():
             own = _quantities(history, room["columns"], f"rooms.{key}")
             with _within(f"rooms.{key}"):
