@@ -17,10 +17,10 @@ from .const import DOMAIN
 from .devices import async_hand_back
 from .engine.smart_climate_engine.documents import from_document
 from .engine.smart_climate_engine.errors import InputError
-from .home import Home, SmartClimateConfigEntry
 from .issues import async_clear_notices, async_set_notice
 from .registry import async_move_into_areas, async_register_devices
 from .renames import async_follow_renames, async_take_renames
+from .runtime.home import Home, SmartClimateConfigEntry
 from .services import async_setup_services
 from .settings import HomeSettings, RoomSettings
 from .storage.stores import Stores

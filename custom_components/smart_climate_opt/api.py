@@ -10,7 +10,7 @@ from homeassistant.helpers.http import KEY_HASS, HomeAssistantView
 from .const import DOMAIN
 from .engine.smart_climate_engine.bundle import BUNDLE
 from .engine.smart_climate_engine.errors import InputError
-from .home import loaded_home
+from .runtime.home import loaded_home
 
 EXPORT_URL = f"/api/{DOMAIN}/export"
 BUNDLE_URL = f"/api/{DOMAIN}/bundle"

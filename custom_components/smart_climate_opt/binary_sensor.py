@@ -6,7 +6,7 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
 from .entity import SmartClimateEntity, async_add
-from .home import Home, SmartClimateConfigEntry
+from .runtime.home import Home, SmartClimateConfigEntry
 
 PARALLEL_UPDATES = 0
 

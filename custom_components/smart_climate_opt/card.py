@@ -17,7 +17,7 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.loader import async_get_integration
 
 from .const import DOMAIN
-from .home import loaded_home
+from .runtime.home import loaded_home
 from .timeline import timeline
 
 _FILES = Path(__file__).parent / "frontend"

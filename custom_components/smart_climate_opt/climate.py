@@ -19,7 +19,7 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from .choices import Band
 from .engine.smart_climate_engine.room.reading import Mode
 from .entity import RoomControl, async_add, refuse_nan
-from .home import SmartClimateConfigEntry
+from .runtime.home import SmartClimateConfigEntry
 
 PARALLEL_UPDATES = 0
 

@@ -11,10 +11,10 @@ from homeassistant.helpers.redact import async_redact_data
 
 from .devices import Control
 from .engine.smart_climate_engine.documents import to_document
-from .home import SmartClimateConfigEntry
-from .inputs import entities_of
 from .renames import renamed
-from .room import Room
+from .runtime.home import SmartClimateConfigEntry
+from .runtime.inputs import entities_of
+from .runtime.room import Room
 
 _PRIVATE = {
     *("name", "area", "occupant", "place"),

@@ -15,9 +15,9 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.helpers.update_coordinator import CoordinatorEntity
 
 from .const import DOMAIN
-from .home import Home
 from .registry import device_id_of
-from .room import Room
+from .runtime.home import Home
+from .runtime.room import Room
 
 Owner = TypeVar("Owner", bound=Home | Room)
 

@@ -8,10 +8,10 @@ from homeassistant.const import UnitOfTemperature
 from homeassistant.util import dt as dt_util
 from homeassistant.util.unit_conversion import TemperatureDeltaConverter
 
-from .announcer import advice_of
 from .devices import Control
-from .home import Home
-from .room import Room
+from .runtime.announcer import advice_of
+from .runtime.home import Home
+from .runtime.room import Room
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
 from .engine.smart_climate_engine.room.spec import Weights
 from .entity import RoomControl, async_add, refuse_nan
-from .home import SmartClimateConfigEntry
+from .runtime.home import SmartClimateConfigEntry
 
 PARALLEL_UPDATES = 0
 

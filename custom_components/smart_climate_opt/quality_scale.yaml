@@ -7,7 +7,7 @@ rules:
   brands: done
   common-modules:
     status: done
-    comment: There are two coordinators, in home.py and room.py; the base entity is in entity.py.
+    comment: There are two coordinators, in runtime/home.py and runtime/room.py; the base entity is in entity.py.
   config-flow-test-coverage: done
   config-flow: done
   dependency-transparency:

@@ -20,8 +20,8 @@ from . import figures
 from .engine.smart_climate_engine.control.decision import Move, Status
 from .entity import Owner, SmartClimateEntity, async_add
 from .figures import Figure
-from .home import Home, SmartClimateConfigEntry
-from .room import Room
+from .runtime.home import Home, SmartClimateConfigEntry
+from .runtime.room import Room
 
 PARALLEL_UPDATES = 0
 

@@ -24,8 +24,8 @@ from .devices import Control
 from .engine.smart_climate_engine.documents import to_document
 from .engine.smart_climate_engine.table import Table
 from .figures import local_time
-from .home import Home
-from .room import Room
+from .runtime.home import Home
+from .runtime.room import Room
 
 MAX_HOLD = timedelta(days=30)
 

@@ -11,7 +11,7 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
 from .devices import Control
 from .entity import RoomControl, async_add
-from .home import SmartClimateConfigEntry
+from .runtime.home import SmartClimateConfigEntry
 from .settings import RoomSettings
 
 PARALLEL_UPDATES = 0

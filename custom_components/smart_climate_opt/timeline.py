@@ -22,7 +22,7 @@ from .engine.smart_climate_engine.room.history import PlantLog
 from .engine.smart_climate_engine.room.occupancy import presence
 from .engine.smart_climate_engine.room.plant import Plant, plants_of
 from .engine.smart_climate_engine.table import Table
-from .room import Room
+from .runtime.room import Room
 
 _TEMPERATURES = ("temperature", "temperature_min", "temperature_max")
 _OTHERS = ("load", "occupancy", "import_price", "price_estimated", "pv_power")

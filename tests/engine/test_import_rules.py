@@ -20,6 +20,17 @@ SHIPPED_WITH_HOME_ASSISTANT = {
     "propcache",
     "sqlalchemy",
 }
+# From the bottom up. What Home Assistant calls lies above them all.
+LAYERS = (
+    {"engine"},
+    {"const", "settings"},
+    {"issues", "registry", "renames", "worker"},
+    {"sources"},
+    {"devices", "usage", "virtual"},
+    {"choices"},
+    {"storage"},
+    {"runtime"},
+)
 MODULE_OF_PACKAGE = {"scikit_learn": "sklearn", "pyyaml": "yaml"}
 
 
@@ -65,6 +76,18 @@ def test_a_part_imports_only_what_is_installed_with_it(package, allowed):
     found = imports_from_outside(package)
     assert found.keys() & allowed
     assert {name: path for name, path in found.items() if name not in allowed} == {}
+
+
+def test_a_layer_of_the_integration_imports_only_those_below_it():
+    heights = {name: height for height, names in enumerate(LAYERS) for name in names}
+    upward = []
+    for path, node in nodes(INTEGRATION):
+        own, *_ = parts = path.relative_to(INTEGRATION).with_suffix("").parts
+        if own in heights and isinstance(node, ast.ImportFrom) and node.level == len(parts):
+            other = (node.module or node.names[0].name).partition(".")[0]
+            if heights.get(other, len(LAYERS)) >= heights[own]:
+                upward.append((path, other))
+    assert upward == []
 
 
 def test_the_engine_neither_reads_the_clock_nor_unpickles():

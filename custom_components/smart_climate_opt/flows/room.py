@@ -21,8 +21,8 @@ from ..choices import Band
 from ..const import DOMAIN
 from ..engine.smart_climate_engine.documents import from_document, to_document
 from ..engine.smart_climate_engine.errors import InputError
-from ..home import loaded_home
-from ..room import Room
+from ..runtime.home import loaded_home
+from ..runtime.room import Room
 from ..settings import RoomSettings
 from ..sources.discovery import discover_room
 from .form import Document, Form, entity_names, markdown_list

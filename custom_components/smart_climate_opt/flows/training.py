@@ -13,7 +13,7 @@ from homeassistant.helpers.selector import FileSelector
 from ..api import EXPORT_URL
 from ..engine.smart_climate_engine.bundle import MAX_BUNDLE_BYTES
 from ..engine.smart_climate_engine.errors import InputError
-from ..home import loaded_home
+from ..runtime.home import loaded_home
 from .form import markdown_list
 
 _LINK_MINUTES = 10

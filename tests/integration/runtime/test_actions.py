@@ -156,7 +156,7 @@ async def test_advice_is_announced_once_with_a_ready_message(home):
 
 
 async def test_the_homes_cap_survives_a_restart_and_never_holds_back_a_close(home):
-    with patch("custom_components.smart_climate_opt.announcer.HOME_PROMPTS_PER_DAY", 1):
+    with patch("custom_components.smart_climate_opt.runtime.announcer.HOME_PROMPTS_PER_DAY", 1):
         await set_up_stuffy_rooms(home, "Study", "Den")
         home.set("binary_sensor.study_window", True)
         await home.restart()

@@ -170,7 +170,7 @@ async def test_a_fit_that_fails_stops_no_other_rooms(home, caplog):
     for room_id in ("study", "den"):
         await running(home, room_id).stored_log.async_merge(past_log(home, days=0.25))
 
-    with patch("custom_components.smart_climate_opt.room.fit_room") as fit:
+    with patch("custom_components.smart_climate_opt.runtime.room.fit_room") as fit:
         fit.side_effect = [ZeroDivisionError, RoomModel(days=9)]
         await home.advance_to(10, 11)
 

@@ -19,7 +19,7 @@ from pytest_homeassistant_custom_component.components.recorder.common import (
 from custom_components.smart_climate_opt.engine.smart_climate_engine.room.log import COLUMNS
 from custom_components.smart_climate_opt.engine.smart_climate_engine.room.reading import Reading
 from custom_components.smart_climate_opt.engine.smart_climate_engine.table import Table
-from custom_components.smart_climate_opt.sampler import Sampler
+from custom_components.smart_climate_opt.runtime.sampler import Sampler
 from custom_components.smart_climate_opt.storage import log_format
 from custom_components.smart_climate_opt.storage.room_log import MAX_ROWS, RoomLog
 from simulation.devices import Light

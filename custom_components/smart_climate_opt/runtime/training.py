@@ -6,17 +6,17 @@ from collections.abc import Mapping
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
 
-from .engine.smart_climate_engine.bundle import Bundle, RoomBundle, read_bundle
-from .engine.smart_climate_engine.control.controller import RoomController
-from .engine.smart_climate_engine.control.memory import Memory
-from .engine.smart_climate_engine.errors import InputError
-from .engine.smart_climate_engine.on_demand import OnDemand
-from .engine.smart_climate_engine.room.model import RoomModel
-from .engine.smart_climate_engine.site import RoomHistory, Site, write_site
+from ..engine.smart_climate_engine.bundle import Bundle, RoomBundle, read_bundle
+from ..engine.smart_climate_engine.control.controller import RoomController
+from ..engine.smart_climate_engine.control.memory import Memory
+from ..engine.smart_climate_engine.errors import InputError
+from ..engine.smart_climate_engine.on_demand import OnDemand
+from ..engine.smart_climate_engine.room.model import RoomModel
+from ..engine.smart_climate_engine.site import RoomHistory, Site, write_site
+from ..storage.files import async_set_aside, write_whole
+from ..usage import UsageForecast
+from ..worker import async_in_worker
 from .room import FEW_DAYS, Room, Shared
-from .storage.files import async_set_aside, write_whole
-from .usage import UsageForecast
-from .worker import async_in_worker
 
 
 class Training:

@@ -16,22 +16,22 @@ from homeassistant.helpers.event import async_track_time_change
 from homeassistant.helpers.start import async_at_started
 from homeassistant.helpers.update_coordinator import DataUpdateCoordinator
 
+from ..const import DOMAIN
+from ..devices import Devices
+from ..engine.smart_climate_engine.bundle import Bundle
+from ..engine.smart_climate_engine.clock import HOUR
+from ..engine.smart_climate_engine.home.air_quality import AirQuality, air_quality
+from ..settings import HomeSettings, RoomSettings
+from ..sources.home import HomeSources
+from ..storage.stores import Stores
+from ..usage import UsageForecast
+from ..virtual import VirtualRoom, VirtualSensors
 from .announcer import Announcer
-from .const import DOMAIN
-from .devices import Devices
-from .engine.smart_climate_engine.bundle import Bundle
-from .engine.smart_climate_engine.clock import HOUR
-from .engine.smart_climate_engine.home.air_quality import AirQuality, air_quality
 from .inputs import Inputs
 from .learning import Learning, async_guarded
 from .room import Room, Shared
 from .scheduler import Scheduler
-from .settings import HomeSettings, RoomSettings
-from .sources.home import HomeSources
-from .storage.stores import Stores
 from .training import Training
-from .usage import UsageForecast
-from .virtual import VirtualRoom, VirtualSensors
 
 SmartClimateConfigEntry: TypeAlias = "ConfigEntry[Home]"
 

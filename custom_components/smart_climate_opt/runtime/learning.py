@@ -8,10 +8,10 @@ from collections.abc import Awaitable, Mapping
 from homeassistant.core import HomeAssistant
 from homeassistant.util import dt as dt_util
 
-from .engine.smart_climate_engine.clock import HOUR, STEP, STEPS_PER_DAY
+from ..engine.smart_climate_engine.clock import HOUR, STEP, STEPS_PER_DAY
+from ..sources.seed import async_seed_log
+from ..usage import UsageForecast
 from .room import FEW_DAYS, Room, Shared
-from .sources.seed import async_seed_log
-from .usage import UsageForecast
 
 NIGHT_HOUR = 3
 _FORECAST_ROWS = 7 * STEPS_PER_DAY

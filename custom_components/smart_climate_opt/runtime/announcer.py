@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.translation import async_get_translations
 
-from .const import DOMAIN, EVENT_ADVICE
-from .engine.smart_climate_engine.control.advice import HOME_PROMPTS_PER_DAY
-from .engine.smart_climate_engine.control.decision import Advice, Decision
-from .engine.smart_climate_engine.control.memory import within_day
+from ..const import DOMAIN, EVENT_ADVICE
+from ..engine.smart_climate_engine.control.advice import HOME_PROMPTS_PER_DAY
+from ..engine.smart_climate_engine.control.decision import Advice, Decision
+from ..engine.smart_climate_engine.control.memory import within_day
 
 
 def advice_of(decision: Decision) -> dict[str, Advice]:

@@ -11,29 +11,29 @@ from homeassistant.config_entries import ConfigEntry, ConfigSubentry
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.update_coordinator import DataUpdateCoordinator, UpdateFailed
 
+from ..choices import Band, Choices, band_at
+from ..devices import Control, Devices
+from ..engine.smart_climate_engine.clock import HOUR
+from ..engine.smart_climate_engine.control.controller import RoomController
+from ..engine.smart_climate_engine.control.decision import Decision, Notice
+from ..engine.smart_climate_engine.control.memory import Memory, Savings
+from ..engine.smart_climate_engine.control.policy import Policy
+from ..engine.smart_climate_engine.room.log import log_of
+from ..engine.smart_climate_engine.room.model import RoomModel, fit_room
+from ..engine.smart_climate_engine.room.reading import Mode, Reading
+from ..engine.smart_climate_engine.room.spec import RoomSpec
+from ..engine.smart_climate_engine.table import Table
+from ..issues import async_report_once, async_set_notice
+from ..registry import device_id_of
+from ..settings import RoomSettings
+from ..sources.home import HomeSources
+from ..storage.room_log import RoomLog
+from ..storage.stores import StoredChoices, StoredMemory, StoredModels, Stores
+from ..virtual import VirtualSensors
+from ..worker import async_in_worker
 from .announcer import Announcer
-from .choices import Band, Choices, band_at
-from .devices import Control, Devices
-from .engine.smart_climate_engine.clock import HOUR
-from .engine.smart_climate_engine.control.controller import RoomController
-from .engine.smart_climate_engine.control.decision import Decision, Notice
-from .engine.smart_climate_engine.control.memory import Memory, Savings
-from .engine.smart_climate_engine.control.policy import Policy
-from .engine.smart_climate_engine.room.log import log_of
-from .engine.smart_climate_engine.room.model import RoomModel, fit_room
-from .engine.smart_climate_engine.room.reading import Mode, Reading
-from .engine.smart_climate_engine.room.spec import RoomSpec
-from .engine.smart_climate_engine.table import Table
-from .issues import async_report_once, async_set_notice
-from .registry import device_id_of
 from .sampler import Sampler
 from .scheduler import Scheduler
-from .settings import RoomSettings
-from .sources.home import HomeSources
-from .storage.room_log import RoomLog
-from .storage.stores import StoredChoices, StoredMemory, StoredModels, Stores
-from .virtual import VirtualSensors
-from .worker import async_in_worker
 
 FEW_DAYS = 4  # of data; with fewer, a model is still mostly its prior
 

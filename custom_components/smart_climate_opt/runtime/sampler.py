@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from .engine.smart_climate_engine.clock import STEP
-from .engine.smart_climate_engine.room.reading import Reading
+from ..engine.smart_climate_engine.clock import STEP
+from ..engine.smart_climate_engine.room.reading import Reading
 
 _ON_TIME = 5.0  # seconds after a quarter hour in which a reading still counts as taken at it
 

@@ -13,11 +13,11 @@ from homeassistant.helpers.event import (
     async_track_state_change_event,
 )
 
-from .devices import Control
-from .issues import async_set_notice
+from ..devices import Control
+from ..issues import async_set_notice
+from ..settings import HomeSettings, PriceSettings, RoomSettings
 from .room import Room
 from .scheduler import Scheduler
-from .settings import HomeSettings, PriceSettings, RoomSettings
 
 # Seconds from a change to the reading that logs it. Meters may report every second.
 ROOM_CHANGE_WITHIN = 5
