@@ -1,15 +1,18 @@
 """Every document that the integration keeps. What changes often lies apart from what is large."""
 
 import shutil
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import HomeAssistant
+from homeassistant.helpers.storage import STORAGE_DIR
 
 from ..choices import Choices
+from ..const import DOMAIN
 from ..devices import DevicesState
 from ..engine.smart_climate_engine.control.memory import Memory
 from ..engine.smart_climate_engine.room.model import RoomModel
@@ -61,10 +64,8 @@ class Stores:
                 store.async_save(replace(store.value, rooms=kept), within=1)
 
         def delete_logs() -> None:
-            for path in self.folder.glob("*.log"):
-                if path.stem not in room_ids:
-                    with suppress(OSError):  # the next start tries again
-                        path.unlink()
+            logs = self.folder.glob("*.log*")  # with the damaged ones that were set aside
+            _delete(path for path in logs if path.name.partition(".")[0] not in room_ids)
 
         await self._hass.async_add_executor_job(delete_logs)
 
@@ -75,7 +76,18 @@ class Stores:
     async def async_remove(self) -> None:
         for store in self._all():
             await store.async_remove()
-        await self._hass.async_add_executor_job(shutil.rmtree, self.folder, True)
+
+        def delete_files() -> None:
+            shutil.rmtree(self.folder, ignore_errors=True)
+            _delete(Path(self._hass.config.path(STORAGE_DIR)).glob(f"{DOMAIN}.*"))  # set aside
+
+        await self._hass.async_add_executor_job(delete_files)
 
     def _all(self) -> list[DocumentStore[Any]]:
         return [store for store in vars(self).values() if isinstance(store, DocumentStore)]
+
+
+def _delete(paths: Iterable[Path]) -> None:
+    for path in paths:
+        with suppress(OSError):  # a file that stays must not fail a start or a removal
+            path.unlink()

@@ -71,6 +71,26 @@ async def test_removal_hands_back_and_leaves_nothing(home, paused_valve, hass_st
     assert [key for key in hass_storage if key.startswith("smart_climate_opt")] == []
 
 
+async def test_damaged_files_go_with_their_room_and_with_the_home(home):
+    await set_up_study(home)
+    folder = Path(home.hass.config.path(".storage"))
+    log = folder / "smart_climate_opt/home/study.log.damaged-20270101T000000"
+    store, foreign = folder / "smart_climate_opt.models.corrupt.2027", folder / "other.models"
+    log.parent.mkdir(parents=True, exist_ok=True)
+    for path in (log, store, foreign):
+        path.touch()
+
+    await home.reload()
+    assert log.exists()
+
+    home.hass.config_entries.async_remove_subentry(home.entry, "study")
+    await home.advance(minutes=2)
+    assert (log.exists(), store.exists()) == (False, True)
+
+    await home.hass.config_entries.async_remove("home")
+    assert (store.exists(), foreign.exists()) == (False, True)
+
+
 async def test_removing_a_room_hands_back_and_forgets_it(home, paused_valve, hass_storage):
     home.hass.config_entries.async_remove_subentry(home.entry, "study")
     await home.advance(minutes=2)
