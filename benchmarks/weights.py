@@ -29,7 +29,7 @@ SETTINGS = {"cost": (0.3, 3, 10), "temperature": (0.3, 3), "air": (0.1, 10), "li
 def scores(cases: list[str], options: str) -> dict[str, float]:
     files = [REFEREE / "cases" / f"{case}.json" for case in cases]
     command = [REFEREE / "run", *files, "--json", "--command", f"{CONTROLLER} {options}"]
-    total: dict[str, float] = json.loads(subprocess.check_output(command))["total"]
+    total: dict[str, float] = json.loads(subprocess.check_output([*map(str, command)]))["total"]
     return total
 
 

@@ -13,7 +13,7 @@ from .memory import Asked, within_day
 from .situation import Situation
 
 ROOM_PROMPTS_PER_DAY = 7  # an "open" needs room for its "close"
-_USUAL_PROMPTS_PER_DAY = 5.0
+_USUAL_PROMPTS_PER_DAY = 4.0
 HOME_PROMPTS_PER_DAY = 16
 _REMIND_AFTER = 2 * STEP - 60
 _MOST_PROMPTS_FOR_ONE_ADVICE = 2
@@ -35,8 +35,8 @@ def prompts_counted(situation: Situation, steps: int) -> Ints:
 
 
 def prompt_price(counted: Any) -> Any:
-    """It rises as the day's budget runs out, so that the last prompts go to what matters."""
-    return prices.PROMPT * (1 + (counted / _USUAL_PROMPTS_PER_DAY) ** 3)
+    """It rises as the day's budget runs out, so that the last prompts wait for the unforeseen."""
+    return prices.PROMPT * (1 + (counted / _USUAL_PROMPTS_PER_DAY) ** 4)
 
 
 def just_asked(situation: Situation, opening: str) -> bool:

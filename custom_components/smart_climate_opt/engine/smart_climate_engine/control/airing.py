@@ -10,11 +10,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..air import OUTDOOR_CO2, relative_humidity, vapour_pressure
-from ..arrays import Floats, fill
+from ..arrays import Floats, Ints, fill
 from ..clock import STEPS_PER_HOUR
 from ..room.occupancy import presence
 from ..room.reading import Reading
-from ..room.ventilation import air_changes, diluted, draught, from_hall, staleness
+from ..room.ventilation import (
+    ASLEEP_BREATH,
+    air_changes,
+    breathing,
+    diluted,
+    draught,
+    from_hall,
+    staleness,
+)
 from . import prices
 from .advice import ROOM_PROMPTS_PER_DAY, just_asked, prompt_price, prompts_counted
 from .future import HORIZON, fade, known
@@ -25,10 +33,12 @@ _LEVELS = np.r_[np.linspace(0, 1.6, 21), 1.8, 2.1, 2.5, 3, 4, 6]  # of the exces
 _DOOR, _WINDOW = np.array([0, 1, 0, 1]), np.array([0, 0, 1, 1])  # the four ways to stand
 _ONE_MOVE_AWAY = np.arange(4) ^ np.array([[1], [2]])  # by the door, and by the window
 _ADVICE_FOLLOWED = 0.7
-_PAUSE_STEPS = {1: 3, -1: 10}  # by season: airing is brief in the cold, and lasts when it is mild
+_PAUSE_STEPS = {1: 3, -1: 7}  # by season: airing is brief in the cold, and lasts when it is mild
 _RECENT_STEPS = 8
-_BREATH_MARGIN = 1.05  # too little airing costs more than too much
+_BREATH_MARGIN = 1.15  # too little airing costs more than too much
 _DOUBT_PPM = 40.0
+_UNFORESEEN_PPM = 30.0  # expected above the limit where nothing can be opened
+_TWICE_AS_BAD_PPM = 400.0  # this far above the limit, each ppm counts double
 _DRY_ENOUGH = 55.0  # %: outdoor air below this at room temperature harms no room
 
 
@@ -110,18 +120,23 @@ def _costs_to_go(situation: Situation, gains: Floats) -> list[float]:
     limit = room.spec.comfort.co2_max
     levels = OUTDOOR_CO2 + max(limit - OUTDOOR_CO2, 100) * _LEVELS
     price = 0 if np.isnan(ppm) else room.spec.weights.air * prices.PPM_HOUR * prices.STEP_HOURS
-    stale = price * _DOUBT_PPM * np.logaddexp(0, (levels - limit) / _DOUBT_PPM)
+    excess = _DOUBT_PPM * np.logaddexp(0, (levels - limit) / _DOUBT_PPM)
+    stale = price * excess * (1 + excess / _TWICE_AS_BAD_PPM)
     stale = stale * np.array([0, 1])[:, None, None, None]
     moves = _moves(situation, levels).swapaxes(-1, -2).copy()
-    staleness_cost = stale @ moves
+    staleness_cost, asleep = stale @ moves, future.asleep.astype(int)
     heat_cost = -(np.outer(gains[0], _DOOR) + np.outer(gains[1], _WINDOW))[:, :, None, None]
     asking, comings = _asking_costs(situation), future.comings_and_goings()
+    # More people may come than the habits know of, so a shut room should keep an "open" in hand.
+    spent = _counted(situation, ROOM_PROMPTS_PER_DAY + 1) > ROOM_PROMPTS_PER_DAY - 2
+    risk = price * _UNFORESEEN_PPM * spent[..., None]
     later = np.zeros((2, 4, ROOM_PROMPTS_PER_DAY + 1, len(levels)))
     for step in range(HORIZON - 1, -1, -1):
         expected = (comings[step] @ later.reshape(2, -1)).reshape(later.shape)
         # A door that is open as people leave is told to close, which uses a prompt up.
         expected[1, 1::2, :-1] += comings[step, 1, 0] * np.diff(later[0, 1::2], axis=1)
-        later = expected @ moves + staleness_cost + heat_cost[step]
+        later = expected @ moves[asleep[step]] + staleness_cost[asleep[step]] + heat_cost[step]
+        later[1, 0] += risk[step]
         if step == 0:
             break
         later[0, 2:] = later[0, :2]  # people shut a window when they leave or go to sleep
@@ -137,10 +152,15 @@ def _costs_to_go(situation: Situation, gains: Floats) -> list[float]:
     return _with_first_prompts(situation, costs)
 
 
+def _counted(situation: Situation, cases: int) -> Ints:
+    """The prompts of the last day, by step and by how many are given from now on."""
+    return prompts_counted(situation, HORIZON)[:, None] + np.arange(cases)
+
+
 def _asking_costs(situation: Situation) -> Floats:
     """By step, opening that is to move, way to stand and prompts given from now on."""
-    counted = prompts_counted(situation, HORIZON)[:, None] + np.arange(ROOM_PROMPTS_PER_DAY)
-    counted, is_open = counted[:, None, None], np.array([_DOOR, _WINDOW])[..., None]
+    counted = _counted(situation, ROOM_PROMPTS_PER_DAY)[:, None, None]
+    is_open = np.array([_DOOR, _WINDOW])[..., None]
     able = np.array([situation.room.spec.has_door, _window_helps(situation)])[:, None, None]
     # An "open" needs room for its "close".
     allowed = np.where(is_open, counted < ROOM_PROMPTS_PER_DAY, counted < ROOM_PROMPTS_PER_DAY - 1)
@@ -170,23 +190,24 @@ def _window_helps(situation: Situation) -> bool:
 
 
 def _moves(situation: Situation, levels: Floats) -> Floats:
-    """For each state, how the next step's staleness is shared between the levels."""
+    """By day and in sleep, for each state, how the next step's staleness is shared between the levels."""
     flow = draught(situation.air, situation.future.outdoor[0])
     changes = air_changes(situation.room.parameters, _WINDOW * flow, _DOOR)[:, None]
-    breath = np.array([0, _recent_breath(situation)])[:, None, None]
+    breath = _recent_breath(situation) * np.outer([1, ASLEEP_BREATH], [0, 1])[..., None, None]
     added = breath + from_hall(situation.room.parameters, _DOOR)[:, None]
     reached = np.interp(diluted(levels, changes, added), levels, np.arange(len(levels)))
     return _shared(reached, len(levels))
 
 
 def _recent_breath(situation: Situation) -> float:
-    """The ppm a step that those in the room now add: there may be more or fewer than usual."""
+    """The ppm a step that those in the room add awake: there may be more or fewer than usual."""
     room, log = situation.room, situation.log.tail(_RECENT_STEPS + 1)
     ppm = staleness(room.spec, room.model.voc_limit, log["co2"], log["voc"])
     window, door = fill(log["window_open"], 0), fill(log["door_open"], 0)
     changes = air_changes(room.parameters, window, door)[1:]
     seen = (ppm[1:] - diluted(ppm[:-1], changes, 0)) * changes / -np.expm1(-changes)
     seen -= from_hall(room.parameters, door)[1:]
+    seen /= np.maximum(breathing(room.spec, log)[1:], ASLEEP_BREATH)
     # The flow through an opening is uncertain, so a shut room says more.
     weights = (
         (fill(presence(log), 1)[1:] > 0.9)

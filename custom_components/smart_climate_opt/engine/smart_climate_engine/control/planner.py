@@ -101,6 +101,7 @@ class Planner:
             free,
             [(supply, to_heat), (sun_costs, to_sun)],
             self._air_costs(future, now, hall_price, lag),
+            max(float(seasonal[0].typical_price.mean()), 0) if seasonal else np.inf,
         )
         drawing = future.season * (future.hall - air[0]) > 0
         per_kelvin[0] = drawing * future.season * hall_price[0] * self._hall_conductance(now)
@@ -129,13 +130,16 @@ class Planner:
         free: Floats,
         inputs: list[tuple[Costs, Floats]],
         air: Costs,
+        heat_price: float,
     ) -> tuple[Floats, Floats]:
         """The solver's variables, and what a kelvin is worth in each step.
 
         Heat that outlasts the plan is credited at the plan's own mean worth of a kelvin, or a
-        heavy room would never store any. That worth settles over successive solves.
+        heavy room would never store any. That worth settles over successive solves, and never
+        values stored heat above the mean price of new heat.
         """
         scale = inputs[0][1].sum()
+        most = heat_price / (scale + outlasting(inputs[0][1])[0])
         for _ in range(1 if self._settled else _SETTLING_SOLVES):
             credited = [
                 Costs(
@@ -146,7 +150,7 @@ class Planner:
                 for c, impulse in inputs
             ]
             values, slopes = solver.solve(step, free, [*credited, air])
-            usual = -_LATER_TRUST * float(slopes[2].mean())
+            usual = -_LATER_TRUST * float(np.clip(slopes[2].mean(), -most, most))
             self._later_kelvin += _SETTLING_SHARE * (usual - self._later_kelvin)
         self._settled = True
         return values, -slopes[2]

@@ -13,12 +13,12 @@ LIMIT_KELVIN_HOUR = 20.0  # past a hard limit, whatever the weights
 STRAY = 0.035  # per K² and hour away from the plan
 DARK_HOUR = 1.0
 VIEW_HOUR = 0.008  # an open blind by day, to someone who is in
-PPM_HOUR = 2.5e-3
+PPM_HOUR = 1.6e-3  # just above the limit
 DAMP_PERCENT = 0.15  # for each % of relative humidity above the limit that airing takes out
-THERMOSTAT_COMMAND = 0.0008
+THERMOSTAT_COMMAND = 0.001
 LAMP_COMMAND = 0.004
 BLIND_COMMAND = 0.005
-PROMPT = 0.012
+PROMPT = 0.006
 CLEARLY = 0.0006  # what the check must save to overrule the policy; less than any command
 
 STEP_HOURS = 1 / STEPS_PER_HOUR

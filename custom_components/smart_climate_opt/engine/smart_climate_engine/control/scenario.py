@@ -23,7 +23,7 @@ _LATER_STEPS = 4
 _LATER_COMMAND_SHARE = 0.9  # a command that can wait may turn out needless
 _EDGE_SHARE = 0.3
 _STRAY_PER_LAG_STEP = 0.2
-_DAYLIGHT_TRUST, _LAMP_TRUST = 0.92, 0.98
+_DAYLIGHT_TRUST, _LAMP_TRUST = 0.94, 0.99
 _LEAST_LAMP_PRICE = 0.25  # of the usual price: a lamp is never lit for its heat or a negative price
 
 

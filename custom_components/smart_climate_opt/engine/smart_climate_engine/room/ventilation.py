@@ -7,8 +7,9 @@ import numpy as np
 
 from ..air import OUTDOOR_CO2
 from ..arrays import Floats, fill
-from ..clock import STEPS_PER_HOUR
+from ..clock import STEP, STEPS_PER_HOUR, hour_of_day, local_seconds
 from ..table import Table
+from .comfort import asleep_at
 from .fitting import Parameters, Prior, fit, soften
 from .occupancy import presence
 from .size import Size
@@ -16,6 +17,7 @@ from .spec import RoomSpec
 
 WINDOW_M3_PER_H, DOOR_M3_PER_H = 130.0, 110.0  # one-sided airing at a few kelvin's difference
 _BREATH_PPM_M3_PER_H = 25_000  # one and a half resting adults
+ASLEEP_BREATH = 0.75  # of that awake: 0.9 against 1.2 met
 _VOC_LIMIT_FACTOR = 1.5  # of the room's median, where the user gave no limit
 _ROWS_FOR_VOC_LIMIT = 48
 
@@ -40,6 +42,12 @@ def air_changes(parameters: Parameters, window: Any, door: Any) -> Any:
     """Per step; `window` is the open share times the draught."""
     hourly = parameters["leak_ach"] + parameters["window_ach"] * window
     return (hourly + parameters["door_ach"] * door) / STEPS_PER_HOUR
+
+
+def breathing(spec: RoomSpec, log: Table) -> Floats:
+    """The people in each logged step, as a share of the usual ones awake."""
+    hours = hour_of_day(local_seconds(log.times - STEP, spec.place.time_zone))
+    return fill(presence(log), 1) * np.where(asleep_at(spec.comfort, hours), ASLEEP_BREATH, 1)
 
 
 def from_hall(parameters: Parameters, door: Any) -> Any:
@@ -76,7 +84,7 @@ def fit_ventilation(
     rows = np.flatnonzero(~np.isnan(np.diff(ppm))) + 1
     flow = fill(draught(log["temperature"], log["outdoor_temperature"]), 1)
     window, door = (fill(log["window_open"], 0) * flow)[rows], fill(log["door_open"], 0)[rows]
-    people = fill(presence(log), 1)[rows] / STEPS_PER_HOUR
+    people = breathing(spec, log)[rows] / STEPS_PER_HOUR
 
     # Nothing tells how many people are in, so an empty room says most about its air change.
     usual_error = np.where(people > 0, 60, 25)
