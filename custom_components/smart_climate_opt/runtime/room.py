@@ -288,8 +288,10 @@ class Room(DataUpdateCoordinator[Decision | None]):
     @callback
     def _async_remember(self, memory: Memory) -> None:
         before, self.memory, store = self.memory, memory, self._shared.stores.memory
-        # A crash must not lose a run timer, or an "open" that still needs its "close".
+        # A crash must not lose a run timer, an "open" that needs its "close", or an awning put out.
         pressing = (before.runs, before.asked) != (memory.runs, memory.asked)
+        if self.sources.wind_limit:
+            pressing |= before.blind_moved_to != memory.blind_moved_to
         rooms = {**store.value.rooms, self.id: memory}
         store.async_save(
             StoredMemory(rooms, self._shared.announcer.prompts), within=30 if pressing else HOUR

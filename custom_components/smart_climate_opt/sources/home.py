@@ -167,7 +167,7 @@ class HomeSources:
 
         return replace(
             sensed,
-            wind_speed=self._gusts.strongest,
+            wind_speed=first_of(self._gusts.strongest, self._weather.wind_speed(now)),
             outdoor_temperature=outdoors("outdoor_temperature"),
             outdoor_humidity=outdoors("outdoor_humidity"),
             cloud_coverage=outdoors("cloud_coverage"),

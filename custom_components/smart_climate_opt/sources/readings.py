@@ -11,7 +11,7 @@ from homeassistant.core import HomeAssistant, State
 from ..engine.smart_climate_engine.room.reading import Reading
 from ..engine.smart_climate_engine.room.spec import Place
 from ..settings import HomeSettings, RoomSettings
-from .sky import WET, cloud_coverage
+from .sky import WET, cloud_coverage, wind_speed
 from .units import (
     CO2,
     HUMIDITY,
@@ -88,10 +88,6 @@ def home_reading(
 
     weather = get(settings.weather) if settings.weather else None
     sky = {"condition": weather.state, **weather.attributes} if weather else {}
-    winds = (
-        WIND_SPEED.convert(sky.get(key), sky.get("wind_speed_unit"))
-        for key in ("wind_speed", "wind_gust_speed")
-    )
     at_home = [present(get(person)) for person in people]
     return Reading(
         time=time,
@@ -102,10 +98,7 @@ def home_reading(
         outdoor_humidity=first_of(
             sensor(HUMIDITY, settings.outdoor_humidity), HUMIDITY.convert(sky.get("humidity"))
         ),
-        wind_speed=first_of(
-            sensor(WIND_SPEED, settings.wind_speed),
-            max((speed for speed in winds if speed is not None), default=None),
-        ),
+        wind_speed=first_of(sensor(WIND_SPEED, settings.wind_speed), wind_speed(sky, sky)),
         cloud_coverage=cloud_coverage(sky),
         raining=sky.get("condition") in WET,
         # Someone who cannot be located may well be at home.

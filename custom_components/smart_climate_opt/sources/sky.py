@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
-from .units import CLOUD_COVERAGE, PRECIPITATION
+from .units import CLOUD_COVERAGE, PRECIPITATION, WIND_SPEED
 
 WET = frozenset({"rainy", "pouring", "lightning-rainy", "snowy", "snowy-rainy", "hail"})
 _LIGHT_RAIN_MM_PER_HOUR = 1.0
@@ -32,6 +32,15 @@ def precipitation(row: Mapping[str, Any], units: Mapping[str, Any], hours: float
     if amount is not None:
         return amount / hours
     return _LIGHT_RAIN_MM_PER_HOUR * (row["condition"] in WET) if row.get("condition") else None
+
+
+def wind_speed(weather: Mapping[str, Any], units: Mapping[str, Any]) -> float | None:
+    """m/s, the gust where there is one."""
+    speeds = (
+        WIND_SPEED.convert(weather.get(key), units.get("wind_speed_unit"))
+        for key in ("wind_speed", "wind_gust_speed")
+    )
+    return max((speed for speed in speeds if speed is not None), default=None)
 
 
 class Gusts:

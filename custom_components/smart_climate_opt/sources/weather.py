@@ -29,12 +29,13 @@ from ..engine.smart_climate_engine.home.weather import (
 )
 from ..engine.smart_climate_engine.table import Table
 from .polling import Poll, async_ask
-from .sky import cloud_coverage, precipitation
-from .units import HUMIDITY, OUTDOOR_TEMPERATURE, state_of, timestamp
+from .sky import cloud_coverage, precipitation, wind_speed
+from .units import HUMIDITY, OUTDOOR_TEMPERATURE, number, state_of, timestamp
 
 COLUMNS = ("outdoor_temperature", "outdoor_humidity", "cloud_coverage", "precipitation")
 _STEPS = 8 * STEPS_PER_DAY
 _USUAL_DAILY_RANGE = 7.0  # K, for a provider that gives only the highs
+_WIND_BELIEVED_SECONDS = 6 * HOUR  # an awning is not trusted to an older forecast
 _KINDS = {  # the finer goes first
     "hourly": WeatherEntityFeature.FORECAST_HOURLY,
     "twice_daily": WeatherEntityFeature.FORECAST_TWICE_DAILY,
@@ -50,6 +51,7 @@ class WeatherForecast:
         self._hass, self._entity_id, self._on_first_forecast = hass, entity_id, on_first_forecast
         self._tables = dict.fromkeys(_KINDS, NO_ROWS)
         self._merged = NO_ROWS
+        self._wind_fetched_at = 0.0
         self.polls = [
             Poll(f"the {kind} weather forecast", partial(self._async_fetch, kind))
             for kind in _KINDS
@@ -59,6 +61,11 @@ class WeatherForecast:
         """The values at the start of each quarter hour; NaN beyond the forecast."""
         columns = {name: column(self._merged, name, start, rows) for name in COLUMNS}
         return Table(floor_step(start), STEP, columns)
+
+    def wind_speed(self, now: float) -> float | None:
+        if now - self._wind_fetched_at > _WIND_BELIEVED_SECONDS:
+            return None
+        return number(float(column(self._merged, "wind_speed", now, 1)[0]))
 
     async def _async_fetch(self, kind: str) -> None:
         state = state_of(self._hass, self._entity_id)
@@ -78,6 +85,8 @@ class WeatherForecast:
         start = floor_step(time.time())
         read = _hourly if kind == "hourly" else _from_extremes
         fresh = Table(start, STEP, read(rows, state.attributes, start))
+        if not np.isnan(fresh["wind_speed"]).all():
+            self._wind_fetched_at = time.time()
         # A new forecast may begin later than now; the last one still covers the time between.
         self._tables[kind] = layered(start, _STEPS, fresh, self._tables[kind])
         first = np.isnan(self.table(start, STEPS_PER_DAY)["outdoor_temperature"]).all()
@@ -108,7 +117,9 @@ def _hourly(rows: _Rows, units: Mapping[str, Any], start: int) -> dict[str, Floa
     )
     ends, unit = times + span_lengths(times), units.get("temperature_unit")
     temperature = _values(rows, lambda r: OUTDOOR_TEMPERATURE.convert(r.get("temperature"), unit))
+    wind = _values(rows, partial(wind_speed, units=units))
     return {
+        "wind_speed": between_points(times, wind, targets),
         "outdoor_temperature": between_points(times, temperature, targets),
         "outdoor_humidity": between_points(times, _values(rows, _humidity), targets),
         "cloud_coverage": between_points(times, _values(rows, cloud_coverage), targets),
@@ -143,6 +154,7 @@ def _from_extremes(rows: _Rows, units: Mapping[str, Any], start: int) -> dict[st
     times, values = np.array(sorted(extremes.items()), dtype=np.float64).T
     starts, ends = np.array(spans).T
     by_row = {
+        "wind_speed": _values(rows, partial(wind_speed, units=units)),
         "outdoor_humidity": _values(rows, _humidity),
         "cloud_coverage": _values(rows, cloud_coverage),
         "precipitation": _rain(rows, units, starts, ends),

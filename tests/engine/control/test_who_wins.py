@@ -31,6 +31,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 FULL = spec_of(SPLIT, lamp=Lamp(), blind=Blind(wind_limit=10), has_window=True)
 HOT = {"time": at(12, SUMMER), "temperature": 28.0, "outdoor_temperature": 34.0}
 GLARE = HOT | {"occupied": False, "scheduled": True, "cloud_coverage": 0.0}
+CALM = GLARE | {"wind_speed": 2.0}
 MISERLY = Weights(cost=10, temperature=0.1)
 SHUT = LevelState(level=0)
 
@@ -67,8 +68,8 @@ def test_devices_that_are_held_or_offline_are_left_alone(charge, status):
 
 
 def test_a_blind_is_never_lowered_over_an_open_door():
-    assert decide(FULL, **GLARE).blind.level < 100
-    assert decide(FULL, **GLARE, blind_blocked=True).blind.level == 100
+    assert decide(FULL, **CALM).blind.level < 100
+    assert decide(FULL, **CALM, blind_blocked=True).blind.level == 100
 
 
 def test_wind_pulls_an_awning_in_over_a_hold_and_keeps_it_in_between_gusts():
@@ -81,6 +82,36 @@ def test_wind_pulls_an_awning_in_over_a_hold_and_keeps_it_in_between_gusts():
         for hour in (12.1, 14)
     )
     assert lull.level == 100 > calm.level
+
+
+def without_wind(memory, *blinds):
+    """A decision for each of the blind's states, a quarter of an hour apart."""
+    for index, blind in enumerate(blinds, 1):
+        later = GLARE | {"time": GLARE["time"] + 900 * index}
+        decision, memory = step(FULL, **later, blind=blind, memory=memory)
+        yield decision
+
+
+def test_in_unknown_wind_an_awning_stays_in_and_a_plain_blind_works():
+    first, second = without_wind(None, *[LevelState(level=100)] * 2)
+    assert first.blind.level == second.blind.level == 100
+    assert (first.notices, second.notices) == (set(), {Notice.WIND_UNKNOWN})
+    plain = decide(replace(FULL, blind=Blind()), **GLARE)
+    assert plain.blind.level < 100
+    assert not plain.notices
+
+
+@pytest.mark.parametrize("charge", [Charge.US, Charge.PERSON], ids=["ours", "on hold"])
+def test_unknown_wind_takes_back_what_we_put_out_but_not_what_a_person_did(charge):
+    calm, memory = step(FULL, **CALM)
+    out = LevelState(level=calm.blind.level, charge=charge)
+    by_hand, hold_over = replace(out, charge=Charge.PERSON), replace(out, charge=Charge.US)
+
+    dropout, lasting, held, *later = without_wind(memory, out, out, by_hand, hold_over, hold_over)
+
+    assert lasting.blind == LevelWish(level=100, safety=True)
+    assert held.blind is None
+    assert not any(each.blind and each.blind.safety for each in (dropout, *later))
 
 
 @pytest.mark.parametrize("source", [SPLIT, VALVE], ids=["split", "valve"])

@@ -149,3 +149,16 @@ async def test_wind_pulls_an_awning_in_despite_a_hold_until_it_is_calm(home, sky
     assert awning.current_cover_position == 100
     await home.stay(minutes=30)
     assert awning.current_cover_position < 50
+
+
+async def test_an_awning_is_in_for_as_long_as_nothing_tells_the_wind(home, sky):
+    await hot_room(home, sky, awning := Cover("Awning", device_class="awning"))
+    assert awning.current_cover_position < 50
+    sky.report(native_wind_speed=None)
+    await home.stay(minutes=35)
+    assert (awning.current_cover_position, home.notices) == (100, ["wind_unknown"])
+
+    sky.report(native_wind_speed=7)
+    await home.stay(minutes=16)
+    assert awning.current_cover_position < 50
+    assert home.notices == []

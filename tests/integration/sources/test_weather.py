@@ -97,3 +97,13 @@ async def test_sensors_go_first_and_the_weather_entity_covers_for_them(home, sou
     home.set(outside, 185)
 
     assert sources.home.reading(now()).outdoor_temperature == 5
+
+
+async def test_a_recent_forecast_stands_in_for_the_wind(home, sources):
+    gusty = {"native_wind_speed": 4, "native_wind_gust_speed": 12}
+    sky = await start_with(home, sources, [row(local(hour), 5, **gusty) for hour in range(9, 23)])
+    sky.report(available=False)
+    await home.advance(hours=1)
+    assert sources.home.reading(now()).wind_speed == pytest.approx(12, abs=0.01)
+    await home.advance(hours=6)
+    assert sources.home.reading(now()).wind_speed is None

@@ -26,8 +26,7 @@ from .scenario import describe, leading
 from .situation import Situation
 from .supply import electric_watts
 from .tracker import Tracker
-
-CALM_SECONDS = 1800  # after the last gust above the limit
+from .wind import Wind, moved_to, watch_wind
 
 
 class RoomController:
@@ -61,7 +60,7 @@ class RoomController:
         working = _working(situation, plan, scenario, action)
         guarded = guard(situation, action, working, float(scenario.free))
         advice, advised = _advice(situation, scenario, action)
-        windy_at = _windy_at(situation)
+        wind = watch_wind(situation)
         decision = Decision(
             status=status_of(situation, plan, scenario, action, guarded.overruled_by),
             temperature_min=float(scenario.band_min),
@@ -69,12 +68,12 @@ class RoomController:
             plan=_plan_table(situation, plan, outlook),
             thermostats=guarded.wishes,
             lamp=_level_wish(reading.lamp, action.lamp),
-            blind=_blind_wish(situation, action, windy_at),
+            blind=_blind_wish(situation, action, wind),
             window_advice=advice.get("window", Advice()),
             door_advice=advice.get("door", Advice()),
             blind_advice=advice.get("blind", Advice()),
             fuel_demand=guarded.fuel_demand,
-            notices=notices_of(situation, frost=guarded.frost),
+            notices=notices_of(situation, frost=guarded.frost, wind_unknown=wind.unguarded),
             proposal_kept=kept,
             saved=savings.money,
         )
@@ -88,7 +87,9 @@ class RoomController:
             asked=advised.asked,
             light=light,
             frost=guarded.frost,
-            windy_at=windy_at,
+            windy_at=wind.windy_at,
+            wind_unknown_since=wind.unknown_since,
+            blind_moved_to=moved_to(situation, decision.blind),
             savings=savings,
         )
 
@@ -136,21 +137,9 @@ def _level_wish(state: LevelState | None, level: float) -> LevelWish | None:
     return LevelWish(level=float(level)) if state and state.charge is Charge.US else None
 
 
-def _windy_at(situation: Situation) -> float:
-    blind, reading = situation.room.spec.blind, situation.reading
-    limit = blind and blind.wind_limit
-    return (
-        reading.time if limit and (reading.wind_speed or 0) > limit else situation.memory.windy_at
-    )
-
-
-def _blind_wish(situation: Situation, action: Action, windy_at: float) -> LevelWish | None:
+def _blind_wish(situation: Situation, action: Action, wind: Wind) -> LevelWish | None:
     state = situation.reading.blind
-    if (
-        state
-        and state.charge is not Charge.NOBODY
-        and situation.reading.time - windy_at < CALM_SECONDS
-    ):
+    if wind.pull_in:
         return LevelWish(level=100, safety=True)
     # A blind whose position is unknown is taken as open, which is no reason to move it.
     unmoved = action.blind == situation.openings.blind

@@ -78,6 +78,7 @@ class Notice(StrEnum):
 
     FROST_WITH_OPEN_WINDOW = "frost_with_open_window"
     HEATING_HAS_NO_EFFECT = "heating_has_no_effect"
+    WIND_UNKNOWN = "wind_unknown"
 
 
 @dataclass(frozen=True, kw_only=True)

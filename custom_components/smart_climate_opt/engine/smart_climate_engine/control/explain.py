@@ -80,8 +80,10 @@ def reason_for(situation: Situation, s: Scenario, action: Action, opening: str) 
     return free if thermal > 0 or np.isnan(ppm) else AdviceReason.STALE_AIR
 
 
-def notices_of(situation: Situation, *, frost: bool) -> frozenset[Notice]:
+def notices_of(situation: Situation, *, frost: bool, wind_unknown: bool) -> frozenset[Notice]:
     found = {Notice.FROST_WITH_OPEN_WINDOW} if frost and situation.reading.window_open else set()
+    if wind_unknown:
+        found.add(Notice.WIND_UNKNOWN)
     for plant in situation.room.plants:
         slow = any(source.emitter is Emitter.FLOOR for source in plant.sources)
         rows = STEPS_PER_HOUR * (_HOURS_FOR_A_FLOOR if slow else _HOURS_WITHOUT_EFFECT)

@@ -61,6 +61,8 @@ class Memory:
     light: Light | None = None
     frost: bool = False
     windy_at: float = 0.0
+    wind_unknown_since: float | None = None
+    blind_moved_to: float | None = None  # by us, unless a person has moved it since
     savings: Savings = Savings()
 
 

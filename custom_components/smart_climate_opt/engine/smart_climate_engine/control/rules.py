@@ -96,7 +96,7 @@ def _blind(situation: Situation, s: Scenario) -> tuple[float, float, float]:
         free = may_ask_to_open(situation, "blind")
     if not free or future.asleep[0]:
         return s.blind, s.blind, 100
-    lowest = s.blind if situation.reading.blind_blocked else 0
+    lowest = s.blind if situation.reading.blind_blocked or situation.lacks_wind else 0
     highest = s.blind if future.dark[0] else 100
     return lowest, highest, 10 if blind.motorised and blind.positionable else 100
 

@@ -40,6 +40,12 @@ class Situation:
     def can_ask(self) -> bool:
         return self.is_in_use and not self.future.quiet[0]
 
+    @property
+    def lacks_wind(self) -> bool:
+        """Whether the blind has a wind limit that nothing can be held against."""
+        blind = self.room.spec.blind
+        return bool(blind and blind.wind_limit) and self.reading.wind_speed is None
+
     def thermostat(self, source: HeatSource) -> ThermostatState:
         return self.reading.thermostats.get(source.id, _ABSENT)
 
@@ -74,7 +80,7 @@ class Situation:
         return Openings(
             lamp=level_of(self.reading.lamp, 0),
             blind=level_of(state, 100 * self.is_open("blind")),
-            blind_is_free=blind is not None and ours,
+            blind_is_free=blind is not None and ours and not self.lacks_wind,
             door=self.is_open("door"),
             window=bool(self.reading.window_open)
             * float(draught(self.air, self.future.outdoor[0])),
