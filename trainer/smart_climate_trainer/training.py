@@ -2,17 +2,19 @@
 
 import logging
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from textwrap import indent
 from typing import Any
 
 from joblib import Parallel, cpu_count, delayed
+from joblib.externals.loky.process_executor import TerminatedWorkerError
 from tqdm import tqdm
 
 from smart_climate_engine.bundle import Bundle, RoomBundle
 from smart_climate_engine.energy.model import USE
 from smart_climate_engine.errors import InputError
+from smart_climate_engine.room.spec import RoomSpec
 from smart_climate_engine.site import Site
 
 from .energy.training import EnergyTraining, train_energy
@@ -81,11 +83,17 @@ def train_site(
     """One part's failure leaves that part out, and never stops the others."""
     jobs = min(jobs or cpu_count(), len(site.rooms) + 2)
     tasks = _tasks(site, seed, scenarios, progress and jobs == 1, with_trade_off)
-    finishing = Parallel(n_jobs=jobs, batch_size=1, return_as="generator_unordered")(
-        delayed(_attempt)(key, label, task) for key, (label, task) in tasks.items()
-    )
     hidden = None if progress and jobs > 1 else True  # None: unless on a terminal
-    done = dict(tqdm(finishing, "Training", len(tasks), leave=False, unit="part", disable=hidden))
+    try:
+        finishing = Parallel(n_jobs=jobs, batch_size=1, return_as="generator_unordered")(
+            delayed(_attempt)(key, label, task) for key, (label, task) in tasks.items()
+        )
+        bar = tqdm(finishing, "Training", len(tasks), leave=False, unit="part", disable=hidden)
+        done = dict(bar)
+    except TerminatedWorkerError as error:
+        raise InputError(
+            "a training process was killed, most likely for lack of memory; try --jobs 1"
+        ) from error
     results = {key: done[key] for key in tasks if not isinstance(done[key], LeftOut)}
     return SiteTraining(
         site=site,
@@ -106,7 +114,7 @@ def _tasks(
     tasks: dict[tuple[str, str], tuple[str, Callable[[], Any]]] = {
         ("room", key): (
             _label(site, key),
-            partial(train_room, room.spec, room.log, **options, **effort),
+            partial(train_room, _in_calm(room.spec), room.log, **options, **effort),
         )
         for key, room in site.rooms.items()
     }
@@ -121,6 +129,11 @@ def _tasks(
     return tasks
 
 
+def _in_calm(spec: RoomSpec) -> RoomSpec:
+    """A log has no wind, and in unknown wind a replay would never get to use an awning."""
+    return replace(spec, blind=spec.blind and replace(spec.blind, wind_limit=None))
+
+
 def _label(site: Site, key: str) -> str:
     return f"Room {quoted(site.rooms[key].spec.name)}"
 
@@ -132,6 +145,9 @@ def _attempt(
         return key, task()
     except InputError as error:
         return key, LeftOut(label, str(error), by_fault=False)
+    except MemoryError:
+        reason = "out of memory; try --jobs 1, fewer --scenarios or less history"
+        return key, LeftOut(label, reason, by_fault=True)
     except Exception as error:
         _LOGGER.exception("%s failed. This is a fault in the trainer; please report it.", label)
         return key, LeftOut(label, f"{type(error).__name__}: {error}", by_fault=True)

@@ -5,13 +5,16 @@ import json
 import socket
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
+from joblib.externals.loky.process_executor import TerminatedWorkerError
 
 from smart_climate_engine.bundle import read_bundle
 from smart_climate_engine.energy.model import USE
 from smart_climate_engine.errors import InputError
+from smart_climate_engine.room.spec import Blind
 from smart_climate_engine.site import Site, write_site
 from smart_climate_trainer import remote, training
 from smart_climate_trainer.cli import TOKEN_VARIABLE
@@ -164,3 +167,27 @@ def test_an_empty_bundle_is_not_sent(refusal, server, failing_room):
     failing_room(InputError("it has no history"), energy=None)
     assert "nothing could be trained" in refusal(server.train)
     assert len(server.requests) == 1
+
+
+def test_a_killed_worker_gives_one_line(made_up_site, refusal, monkeypatch):
+    def killed(tasks):
+        yield from ()
+        raise TerminatedWorkerError
+
+    Path("export.zip").write_bytes(write_site(made_up_site))
+    monkeypatch.setattr(training, "Parallel", lambda **options: killed)
+    assert refusal("train export.zip").endswith("lack of memory; try --jobs 1")
+
+
+def test_an_awning_is_trained_in_calm_and_lack_of_memory_is_no_bug(
+    made_up_site, monkeypatch, caplog
+):
+    room = next(iter(made_up_site.rooms.values()))
+    room = replace(room, spec=replace(room.spec, blind=Blind(wind_limit=10)))
+    monkeypatch.setattr(training, "train_room", train := Mock(side_effect=MemoryError))
+
+    done = training.train_site(Site(place=made_up_site.place, rooms={"a": room}), jobs=1)
+
+    assert train.call_args.args[0].blind == Blind()
+    assert done.left_out[0].reason.startswith("out of memory")
+    assert not caplog.text
