@@ -3,6 +3,7 @@
 import os
 import shutil
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
@@ -41,15 +42,18 @@ def check_output(path: Path, *inputs: Path) -> None:
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """Replace `path` in one step, so that a failure leaves the old file as it was."""
+    """Replace `path` in one step, so that a failure leaves the old file as it was.
+
+    What we write tells when people are at home, so a new file is for its owner alone.
+    """
     if _is_stream(path):
         path.write_bytes(data)
         return
     path = path.resolve()
     draft = path.with_name(f".{uuid4().hex}.part")
     try:
-        with draft.open("xb") as file:
-            if path.exists():  # a file that was made private stays so
+        with open(draft, "xb", opener=partial(os.open, mode=0o600)) as file:
+            if path.exists():  # its owner has chosen who may read it
                 with suppress(PermissionError):  # some drives have no modes
                     shutil.copymode(path, draft)
             file.write(data)

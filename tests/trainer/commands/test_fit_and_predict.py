@@ -117,6 +117,12 @@ def test_a_mistake_gives_one_line_and_changes_no_file(refusal, line, message):
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
+def test_a_new_file_is_private(cli):
+    write_table({"use": USE})
+    assert cli(FIT_ENERGY).status == 0
+    assert Path("bundle.zip").stat().st_mode & 0o777 == 0o600
+
+
 def test_a_replaced_file_stays_private_and_any_output_takes_any_name(cli, monkeypatch):
     write_table({"电表": USE})
     Path("bundle.zip").touch(mode=0o600)
