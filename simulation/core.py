@@ -2,8 +2,11 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from types import SimpleNamespace
+from typing import cast
 
 from homeassistant import bootstrap, loader
+from homeassistant.components.http.server import HomeAssistantHTTP
 from homeassistant.config_entries import ConfigEntries
 from homeassistant.core import HomeAssistant
 from homeassistant.util import dt as dt_util
@@ -23,6 +26,7 @@ async def running_core(config_dir: str, place: Place) -> AsyncIterator[HomeAssis
     await bootstrap.async_load_base_functionality(hass)
     await hass.config.async_set_time_zone(place.time_zone)
     hass.config.components.update({"http", "file_upload"})  # the real ones would open a port
+    hass.http = cast(HomeAssistantHTTP, SimpleNamespace(register_view=lambda view: None))
     await hass.async_start()
     try:
         yield hass

@@ -19,10 +19,8 @@ _NOT_LOADED = "Smart Climate Opt is not running. Check it under Settings > Devic
 
 @callback
 def async_setup_api(hass: HomeAssistant) -> None:
-    """Register the endpoints, if this Home Assistant has a web server."""
-    if hass.http:
-        hass.http.register_view(ExportView)
-        hass.http.register_view(BundleView)
+    hass.http.register_view(ExportView)
+    hass.http.register_view(BundleView)
 
 
 class ExportView(HomeAssistantView):

@@ -11,6 +11,7 @@ import numpy as np
 
 from smart_climate_engine.clock import HOUR, STEP
 from smart_climate_engine.energy.model import USE
+from smart_climate_engine.energy.record import WEATHER
 from smart_climate_engine.errors import InputError
 from smart_climate_engine.room.log import INSTANT
 from smart_climate_engine.room.spec import Place, RoomSpec, SourceKind
@@ -29,7 +30,6 @@ from .quantities import History
 from .schema import Origin, validate
 from .yaml_text import read_yaml
 
-_WEATHER = ("outdoor_temperature", "outdoor_humidity", "cloud_coverage")
 _MAX_LOG_VALUES = 100_000_000  # about as much as an export can hold
 
 
@@ -156,8 +156,8 @@ def _energy(history: History, origin: Origin, shared: Mapping[str, Series], plac
         raise InputError("it needs one unit, as in {column: NAME, unit: kWh}")
     samples, unit = samples_to_fit(merged(parts), units.pop())
     start = hour_holding(samples[0][0], place.time_zone)
-    edges = grid(start, samples[0][-1], HOUR, len(_WEATHER))
-    weather = {name: shared[name].means(edges) for name in _WEATHER if name in shared}
+    edges = grid(start, samples[0][-1], HOUR, len(WEATHER))
+    weather = {name: shared[name].means(edges) for name in WEATHER if name in shared}
     hours = Table(start, HOUR, {**weather, USE: np.full(len(edges) - 1, np.nan)})
     meter, _ = recognise(origin.column, samples, hours, unit)
     return hours.with_columns({USE: meter.hourly(samples, hours)})
