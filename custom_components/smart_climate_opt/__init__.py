@@ -2,12 +2,13 @@
 
 import asyncio
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy.ma  # noqa: F401  (numpy would load it at first use, blocking the event loop)
 from homeassistant.config_entries import ConfigSubentry
 from homeassistant.const import Platform
 from homeassistant.core import HomeAssistant
-from homeassistant.exceptions import ConfigEntryError
+from homeassistant.exceptions import ConfigEntryError, ConfigEntryNotReady
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.typing import ConfigType
 
@@ -17,9 +18,9 @@ from .const import DOMAIN
 from .devices import async_hand_back
 from .engine.smart_climate_engine.documents import from_document
 from .engine.smart_climate_engine.errors import InputError
-from .issues import async_clear_notices, async_set_notice
+from .issues import async_clear_notices, async_report_once, async_set_notice
 from .registry import async_move_into_areas, async_register_devices
-from .renames import async_follow_renames, async_take_renames
+from .renames import async_follow_renames, async_put_back_renames, async_take_renames
 from .runtime.home import Home, SmartClimateConfigEntry
 from .services import async_setup_services
 from .settings import HomeSettings, RoomSettings
@@ -55,10 +56,14 @@ async def async_setup_entry(hass: HomeAssistant, entry: SmartClimateConfigEntry)
         ) from error
     subentries, renames = entry.subentries, async_take_renames(hass)
     rooms = await _async_readable_rooms(hass, subentries)
-    new_devices = await async_register_devices(hass, entry)
-
     stores = Stores(hass, entry)
-    await stores.async_load(renames)
+    try:
+        await stores.async_load(renames)
+    except ConfigEntryNotReady:
+        async_put_back_renames(hass, renames)
+        raise
+
+    new_devices = await async_register_devices(hass, entry)
     await stores.async_forget_all_but(subentries)
     entry.runtime_data = home = Home(hass, entry, settings, rooms, stores)
     await home.async_load(new_devices.keys())
@@ -89,8 +94,14 @@ async def async_remove_entry(hass: HomeAssistant, entry: SmartClimateConfigEntry
 
 async def _async_hand_back(hass: HomeAssistant, stores: Stores) -> None:
     store = stores.devices
-    await store.async_load(async_take_renames(hass))
-    store.async_save(await async_hand_back(hass, store.value), within=1)
+    renames = async_take_renames(hass)
+    try:
+        await store.async_load(renames)
+    except ConfigEntryNotReady:
+        async_put_back_renames(hass, renames)
+        async_report_once(hass, "hand_back_unknown", "devices")
+        return
+    store.async_save(replace(await async_hand_back(hass, store.value)), within=1)
     await store.async_flush()
 
 

@@ -4,6 +4,9 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import issue_registry as ir
 
 from .const import DOMAIN
+from .names import escaped
+
+_FREE_TEXT = ("room", "name", "problem")
 
 
 @callback
@@ -24,7 +27,7 @@ def async_set_notice(
         is_fixable=False,
         severity=ir.IssueSeverity.WARNING,
         translation_key=key,
-        translation_placeholders=placeholders,
+        translation_placeholders=_with_escaped(placeholders),
     )
 
 
@@ -39,7 +42,7 @@ def async_report_once(hass: HomeAssistant, key: str, subject: str, **placeholder
         is_persistent=True,
         severity=ir.IssueSeverity.WARNING,
         translation_key=key,
-        translation_placeholders=placeholders,
+        translation_placeholders=_with_escaped(placeholders),
     )
 
 
@@ -49,3 +52,9 @@ def async_clear_notices(hass: HomeAssistant, *, unconfirmed_too: bool = False) -
     for (domain, issue_id), issue in list(ir.async_get(hass).issues.items()):
         if domain == DOMAIN and (unconfirmed_too or not issue.is_persistent):
             ir.async_delete_issue(hass, DOMAIN, issue_id)
+
+
+def _with_escaped(placeholders: dict[str, str]) -> dict[str, str]:
+    """A title is plain text and a description is Markdown, so each needs a form of its own."""
+    free = (key for key in _FREE_TEXT if key in placeholders)
+    return placeholders | {f"{key}_escaped": escaped(placeholders[key]) for key in free}

@@ -46,6 +46,13 @@ def async_take_renames(hass: HomeAssistant) -> dict[str, str]:
 
 
 @callback
+def async_put_back_renames(hass: HomeAssistant, renames: Mapping[str, str]) -> None:
+    """For when the stored state could not be read. Others may have come since."""
+    since = hass.data.get(_PENDING, {})
+    hass.data[_PENDING] = since | {first: since.get(last, last) for first, last in renames.items()}
+
+
+@callback
 def _async_rename(hass: HomeAssistant, old: str, new: str) -> None:
     entries, rename = hass.config_entries, {old: new}
     for entry in entries.async_entries(DOMAIN):

@@ -23,7 +23,7 @@ SHIPPED_WITH_HOME_ASSISTANT = {
 # From the bottom up. What Home Assistant calls lies above them all.
 LAYERS = (
     {"engine"},
-    {"const", "settings"},
+    {"const", "names", "settings"},
     {"issues", "registry", "renames", "worker"},
     {"sources"},
     {"devices", "usage", "virtual"},

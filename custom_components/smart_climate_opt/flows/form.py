@@ -1,7 +1,5 @@
 """A form as a table of fields, each of which edits one place in a document of settings."""
 
-import re
-import string
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
@@ -13,10 +11,10 @@ from homeassistant.core import HomeAssistant
 from homeassistant.data_entry_flow import section
 from homeassistant.helpers import selector
 
+from ..names import escaped
 from .inputs import Input
 
 Document = dict[str, Any]
-_MARKDOWN_SIGNS = re.compile(f"[{re.escape(string.punctuation)}]")
 
 
 @dataclass(frozen=True)
@@ -140,4 +138,4 @@ def entity_names(hass: HomeAssistant, entity_ids: Iterable[str | None]) -> list[
 
 def markdown_list(names: Iterable[str]) -> str:
     """Names for a dialog's description, which is Markdown, in a form that stays text."""
-    return _MARKDOWN_SIGNS.sub(r"\\\g<0>", ", ".join(names)) or "—"
+    return escaped(", ".join(names)) or "—"

@@ -198,7 +198,7 @@ class Home(DataUpdateCoordinator[HomeFigures]):
         price = self.sources.price_now(time.time())
         return HomeFigures(
             price=price,
-            saved=None if price is None else sum(room.memory.savings.money for room in rooms),
+            saved=None if price is None else self._stores.memory.value.saved,
             air=air_quality((room.spec, room.log) for room in rooms),
         )
 

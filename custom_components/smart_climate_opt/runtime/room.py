@@ -28,7 +28,7 @@ from ..registry import device_id_of
 from ..settings import RoomSettings
 from ..sources.home import HomeSources
 from ..storage.room_log import RoomLog
-from ..storage.stores import StoredChoices, StoredMemory, StoredModels, Stores
+from ..storage.stores import StoredChoices, StoredModels, Stores
 from ..virtual import VirtualSensors
 from ..worker import async_in_worker
 from .announcer import Announcer
@@ -293,9 +293,8 @@ class Room(DataUpdateCoordinator[Decision | None]):
         if self.sources.wind_limit:
             pressing |= before.blind_moved_to != memory.blind_moved_to
         rooms = {**store.value.rooms, self.id: memory}
-        store.async_save(
-            StoredMemory(rooms, self._shared.announcer.prompts), within=30 if pressing else HOUR
-        )
+        stored = replace(store.value, rooms=rooms, prompts=self._shared.announcer.prompts)
+        store.async_save(stored, within=30 if pressing else HOUR)
 
 
 def _without_fuel_prices(spec: RoomSpec) -> RoomSpec:

@@ -13,7 +13,9 @@ from ..engine.smart_climate_engine.errors import InputError
 from ..engine.smart_climate_engine.on_demand import OnDemand
 from ..engine.smart_climate_engine.room.model import RoomModel
 from ..engine.smart_climate_engine.site import RoomHistory, Site, write_site
-from ..storage.files import async_set_aside, write_whole
+from ..issues import async_set_notice
+from ..names import matched_rooms
+from ..storage.files import async_report_left, async_set_aside, write_whole
 from ..usage import UsageForecast
 from ..worker import async_in_worker
 from .room import FEW_DAYS, Room, Shared
@@ -31,6 +33,8 @@ class Training:
     async def async_export(self) -> bytes:
         """The logs are read one at a time: together they may be larger than the free memory."""
         virtual, place, rooms = self._shared.virtual, self._shared.sources.place, self._rooms
+        for room in rooms.values():
+            await room.stored_log.async_mend()
         specs = {key: room.lasting_spec for key, room in rooms.items()}
         logs = OnDemand(rooms, lambda key: rooms[key].stored_log.whole())
         site = Site(
@@ -50,8 +54,13 @@ class Training:
             self._async_use(await async_in_worker(self._hass, read_bundle, data))
         except FileNotFoundError:
             return
-        except (InputError, OSError) as error:
-            await async_set_aside(self._hass, self._path, error)
+        except OSError as error:
+            async_report_left(self._hass, self._path, error)
+        except InputError as error:
+            try:
+                await async_set_aside(self._hass, self._path, error)
+            except OSError as refusal:
+                async_report_left(self._hass, self._path, refusal)
 
     def close(self) -> None:
         """Free the bundle now, or a reload would hold two until the garbage collector comes."""
@@ -75,6 +84,7 @@ class Training:
                 raise InputError(
                     f"The bundle cannot be stored ({error}). Free some disk space and try again."
                 ) from error
+            async_set_notice(self._hass, "file_left", self._path.name, False)
             self._async_use(bundle)
         return taken
 
@@ -91,14 +101,12 @@ class Training:
 
     def _matched(self, bundle: Bundle) -> dict[Room, RoomBundle]:
         """By id or, for rooms from a site file, by name."""
-        foreign = {key: trained for key, trained in bundle.rooms.items() if key not in self._rooms}
-        by_name = {key.strip().casefold(): trained for key, trained in foreign.items()}
-        by_name |= {trained.name.strip().casefold(): trained for trained in foreign.values()}
-        found = {
-            room: bundle.rooms.get(room.id) or by_name.get(room.name.strip().casefold())
-            for room in self._rooms.values()
-        }
-        return {room: trained for room, trained in found.items() if trained}
+        found = matched_rooms(
+            {key: trained.name or key for key, trained in bundle.rooms.items()},
+            {room.id: room.name for room in self._rooms.values()},
+        )
+        keys = {room_id: key for key, room_id in found.items()}
+        return {room: bundle.rooms[keys[id_]] for id_, room in self._rooms.items() if id_ in keys}
 
     def _nothing_matches(self, bundle: Bundle) -> str:
         theirs = ", ".join(trained.name or key for key, trained in bundle.rooms.items())

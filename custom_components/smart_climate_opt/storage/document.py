@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from homeassistant.core import HomeAssistant, callback
-from homeassistant.exceptions import HomeAssistantError
+from homeassistant.exceptions import ConfigEntryNotReady, HomeAssistantError
 from homeassistant.helpers.storage import Store
 
 from ..const import DOMAIN
 from ..engine.smart_climate_engine.documents import from_document, to_document
 from ..renames import renamed
-from .files import async_set_aside
+from .files import async_report_left, async_set_aside
 
 VERSION = 1
 T = TypeVar("T")
@@ -37,7 +37,11 @@ class DocumentStore(Generic[T]):
         self.value = kind()
 
     async def async_load(self, renames: Mapping[str, str]) -> None:
-        """Read `value`, unless the file is damaged. `renames` maps old entity ids to new ones."""
+        """Read `value`, unless the file is damaged. `renames` maps old entity ids to new ones.
+
+        Raises `ConfigEntryNotReady` if the disk fails: what the file holds may well be intact.
+        """
+        path = Path(self._store.path)
         try:
             # The store itself sets aside and reports a file that is not JSON.
             if (document := await self._store.async_load()) is None:
@@ -45,10 +49,18 @@ class DocumentStore(Generic[T]):
             self.value = await self._hass.async_add_executor_job(
                 lambda: from_document(self._kind, renamed(document, renames))
             )
-        except _UNREADABLE as error:
-            await async_set_aside(self._hass, Path(self._store.path), error)
-        if renames:
-            self._async_schedule(0)
+        except (OSError, *_UNREADABLE) as error:
+            if isinstance(cause := error.__cause__ or error, OSError) or isinstance(error, OSError):
+                raise ConfigEntryNotReady(
+                    translation_domain=DOMAIN,
+                    translation_key="cannot_read",
+                    translation_placeholders={"path": str(path), "problem": str(cause)},
+                ) from error
+            try:
+                await async_set_aside(self._hass, path, error)
+            except OSError as refusal:
+                self._store.make_read_only()
+                async_report_left(self._hass, path, refusal)
 
     @callback
     def async_save(self, value: T, *, within: float) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
 
 from ..engine.smart_climate_engine.clock import STEPS_PER_DAY
+from ..engine.smart_climate_engine.errors import InputError
 from ..engine.smart_climate_engine.table import Table
 from ..issues import async_set_notice
 from ..worker import async_in_worker
@@ -38,6 +40,12 @@ class RoomLog:
         if await async_in_worker(self._hass, self._load):
             await self._async_add(self.recent, at_end=False)
 
+    async def async_mend(self) -> None:
+        """Find and report damage that has come about since the start."""
+        with suppress(OSError):  # `whole` tells of it
+            if await async_in_worker(self._hass, lambda: self._read().damage):
+                await self._async_add(self.recent, at_end=False)
+
     def close(self) -> None:
         self.recent = table_of(NO_ROWS, time.time(), 0)
 
@@ -51,7 +59,12 @@ class RoomLog:
 
     def whole(self) -> Table:
         """The last year, in the file's own float32. Call it in the worker, where rewrites run."""
-        unwritten, rows = self._unwritten, self._read().rows
+        try:
+            unwritten, rows = self._unwritten, self._read().rows
+        except OSError as error:
+            raise InputError(
+                f"A room's log cannot be read ({error}). Check the storage and try again."
+            ) from error
         if unwritten.size:
             rows = merged(rows, unwritten)
         return table_of(rows, time.time(), KEPT_ROWS, np.float32)
@@ -64,30 +77,45 @@ class RoomLog:
                 self._failing, self._unwritten = False, NO_ROWS
             except (OSError, HomeAssistantError) as error:
                 if not self._failing:
-                    _LOGGER.error("Cannot write %s: %s", self._path, error)
+                    _LOGGER.error("Cannot write or read %s: %s", self._path, error)
                 self._failing, self._rows_in_file = True, None
         async_set_notice(
             self._hass, "cannot_write", self._path.stem, self._failing, path=str(self._path)
         )
 
     async def _async_rewrite(self, table: Table) -> None:
-        stored = await async_in_worker(self._hass, self._read)
+        """What the file holds is never replaced unless it has been read, or else moved aside."""
         self._rows_in_file = None
+        stored = await async_in_worker(self._hass, self._take_in, table)
         if stored.damage:
             await async_set_aside(self._hass, self._path, stored.damage)
 
         def rewrite() -> int:
-            self._unwritten = merged(self._unwritten, rows_of(table))[-KEPT_ROWS:]
             whole = merged(stored.rows, self._unwritten)[-KEPT_ROWS:]
-            self.recent = table_of(whole, time.time(), RECENT_ROWS)
+            if stored.damage:
+                self._unwritten = whole  # its intact rows have left with the file
             write_whole(self._path, encode(whole))
             return len(whole)
 
         self._rows_in_file = await async_in_worker(self._hass, rewrite)
 
+    def _take_in(self, table: Table) -> Contents:
+        """Read the file. The new rows are kept in memory even if that fails."""
+        self._unwritten = merged(self._unwritten, rows_of(table))[-KEPT_ROWS:]
+        known = rows_of(self.recent)
+        try:
+            stored = self._read()
+            known = stored.rows
+        finally:
+            self.recent = table_of(merged(known, self._unwritten), time.time(), RECENT_ROWS)
+        return stored
+
     def _load(self) -> bool:
-        """Returns whether the file is damaged."""
-        stored = self._read()
+        """Returns whether the file is damaged, or has to be tried again."""
+        try:
+            stored = self._read()
+        except OSError:
+            return True
         self.recent = table_of(stored.rows, time.time(), RECENT_ROWS)
         self._rows_in_file = len(stored.rows) if stored.appendable else None
         return stored.damage is not None
@@ -97,8 +125,6 @@ class RoomLog:
             return decode(self._path.read_bytes())
         except FileNotFoundError:
             return Contents()
-        except OSError as error:
-            return Contents(damage=str(error))
 
     def _append(self, table: Table) -> bool:
         """Does nothing, and returns False, if the file needs rewriting."""

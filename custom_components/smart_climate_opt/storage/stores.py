@@ -37,6 +37,12 @@ class StoredModels:
 class StoredMemory:
     rooms: Mapping[str, Memory] = field(default_factory=dict)
     prompts: tuple[float, ...] = ()
+    saved_by_removed_rooms: float = 0.0
+
+    @property
+    def saved(self) -> float:
+        """Money, by every room that there ever was. It feeds long-term statistics."""
+        return self.saved_by_removed_rooms + sum(room.savings.money for room in self.rooms.values())
 
 
 class Stores:
@@ -54,9 +60,15 @@ class Stores:
     async def async_load(self, renames: Mapping[str, str]) -> None:
         for store in self._all():
             await store.async_load(renames)
+        for store in self._all() if renames else ():  # only now, as a failed load is repeated
+            store.async_save(replace(store.value), within=0)
 
     async def async_forget_all_but(self, room_ids: Collection[str]) -> None:
-        """Drop what was kept for rooms that have been removed."""
+        """Drop what was kept for rooms that have been removed, except the money they saved."""
+        memory = self.memory.value
+        if gone := [room for key, room in memory.rooms.items() if key not in room_ids]:
+            saved = memory.saved_by_removed_rooms + sum(room.savings.money for room in gone)
+            self.memory.async_save(replace(memory, saved_by_removed_rooms=saved), within=1)
         stores: tuple[DocumentStore[Any], ...] = (self.choices, self.models, self.memory)
         for store in stores:
             kept = {key: item for key, item in store.value.rooms.items() if key in room_ids}

@@ -3,25 +3,26 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from homeassistant.util import slugify
-
 from ..engine.smart_climate_engine.clock import DAY
 from ..engine.smart_climate_engine.sensors.channels import OUTDOORS, Channel, Quantity
 from ..engine.smart_climate_engine.sensors.model import SensorModel, SensorModels
+from ..names import matched_rooms
 
 _FRESH_SECONDS = 30 * DAY
 
 
 def adopted(bundled: SensorModels, room_names: Mapping[str, str]) -> dict[str, SensorModel]:
     """The bundle's models whose rooms are all here, by id or else by name, under our columns."""
-    by_name = {_plain(name): room for room, name in room_names.items()}
+    used = (c for model in bundled.models.values() for c in (model.target, *model.inputs.channels))
+    keys = {c.room: c.room for c in used if c.room != OUTDOORS and c.quantity is not Quantity.OTHER}
+    rooms = matched_rooms({**keys, **bundled.room_names}, room_names)
 
     def here(channel: Channel) -> Channel | None:
         if channel.quantity is Quantity.OTHER:
             return None
-        if channel.room == OUTDOORS or channel.room in room_names:
+        if channel.room == OUTDOORS:
             return channel
-        room = by_name.get(_plain(bundled.room_names.get(channel.room, channel.room)))
+        room = rooms.get(channel.room)
         return None if room is None else replace(channel, room=room)
 
     models = {}
@@ -52,7 +53,3 @@ def _knows_as_much(model: SensorModel, own: SensorModel, retired: Collection[str
         and in_the_room <= set(model.inputs.names)
         and set(retired).isdisjoint(model.inputs.names)
     )
-
-
-def _plain(name: str) -> str:
-    return slugify(name).replace("_", "")

@@ -8,7 +8,7 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 from homeassistant.config_entries import ConfigEntryState
-from homeassistant.helpers import issue_registry as ir
+from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers.storage import Store
 from homeassistant.util.file import WriteError
 from pytest_homeassistant_custom_component.common import MockConfigEntry
@@ -16,6 +16,7 @@ from pytest_homeassistant_custom_component.components.recorder.common import (
     async_wait_recording_done,
 )
 
+from custom_components.smart_climate_opt.engine.smart_climate_engine.errors import InputError
 from custom_components.smart_climate_opt.engine.smart_climate_engine.room.log import COLUMNS
 from custom_components.smart_climate_opt.engine.smart_climate_engine.room.reading import Reading
 from custom_components.smart_climate_opt.engine.smart_climate_engine.table import Table
@@ -23,7 +24,7 @@ from custom_components.smart_climate_opt.runtime.sampler import Sampler
 from custom_components.smart_climate_opt.storage import log_format
 from custom_components.smart_climate_opt.storage.room_log import MAX_ROWS, RoomLog
 from simulation.devices import Light
-from tests.integration.support.study import add_room, past_log, running, set_up_study
+from tests.integration.support.study import add_room, past_log, running, set_up_study, winter
 
 SAMPLES = Path(__file__).parent / "samples"
 ROW_BYTES = 4 * (len(COLUMNS) + 2)
@@ -163,16 +164,82 @@ async def test_quiet_decisions_and_watched_devices_cost_no_writes(home):
     assert 0 < len(written) <= 2 * 3  # an hour's memory, and a young room's model
 
 
-async def test_a_damaged_file_that_cannot_be_moved_is_still_reported(home, hass_storage):
+async def test_a_damaged_store_that_cannot_be_moved_is_not_written_over(home, hass_storage):
     key = "smart_climate_opt.models"
     hass_storage[key] = {"version": 1, "key": key, "data": "nonsense"}
 
     with patch.object(Path, "rename", side_effect=PermissionError):
         valve = await set_up_study(home)
+    running(home).async_use_model(running(home).model)
+    await home.advance(minutes=2)
 
-    (notice,) = ir.async_get(home.hass).issues.values()
-    assert notice.translation_placeholders["kept"].endswith(key)
+    assert (home.notices, hass_storage[key]["data"]) == (["file_left"], "nonsense")
     assert valve.target_temperature >= 20
+
+
+async def test_a_damaged_log_that_cannot_be_moved_is_not_written_over(home):
+    log_path(home).parent.mkdir(parents=True)
+    log_path(home).write_bytes(b"nonsense")
+
+    with patch.object(Path, "rename", side_effect=PermissionError):
+        await (await opened(home)).async_merge(past_log(home, days=1))
+
+    assert (home.notices, log_path(home).read_bytes()) == (["cannot_write"], b"nonsense")
+
+
+async def test_a_passing_read_error_loses_no_row_and_refuses_the_export(home):
+    await (await opened(home)).async_merge(past_log(home, days=1))
+    with patch.object(Path, "read_bytes", side_effect=OSError("I/O error")):
+        await set_up_study(home)
+        await home.advance(minutes=30)
+        assert (sorted(home.notices), len(running(home).log)) == (["cannot_write", "file_left"], 2)
+        with pytest.raises(InputError, match="log cannot be read"):
+            await home.entry.runtime_data.async_export()
+
+    await home.advance(minutes=15)
+    await home.reload()
+
+    assert np.isfinite(running(home).log["temperature"]).sum() == 96 + 3
+    assert (home.notices, list(log_path(home).parent.glob("*damaged*"))) == ([], [])
+
+
+async def test_an_export_reports_damage_that_came_since_the_start(home):
+    await set_up_study(home)
+    await home.advance(minutes=30)
+    log_path(home).write_bytes(b"nonsense")
+
+    await home.entry.runtime_data.async_export()
+
+    assert (home.notices, len(running(home).stored_log.whole())) == (["damaged_file"], 2)
+
+
+async def test_a_store_that_the_disk_cannot_read_is_waited_for(home):
+    await set_up_study(home)
+    await home.call("climate.set_temperature", "climate.study_comfort", temperature=22)
+    failure = HomeAssistantError()
+    failure.__cause__ = OSError("I/O error")
+
+    with patch.object(Store, "async_load", side_effect=failure):
+        await home.hass.config_entries.async_reload("home")
+    assert home.entry.state is ConfigEntryState.SETUP_RETRY
+    await home.advance(minutes=1)
+
+    assert (running(home).band.low, home.notices) == (22, [])
+
+
+async def test_what_a_removed_room_saved_stays_in_the_total(home, hass_storage):
+    rooms = {name: (await add_room(home, name))[1] for name in ("Study", "Attic")}
+    key = "smart_climate_opt.memory"
+    data = {"rooms": {"study": {"savings": {"money": 2}}, "attic": {"savings": {"money": 5}}}}
+    hass_storage[key] = {"version": 1, "key": key, "data": data}
+    await home.set_up(rooms, winter(home))
+
+    home.hass.config_entries.async_remove_subentry(home.entry, "attic")
+    await home.advance(10)
+    await home.restart()
+    await home.advance(10)
+
+    assert float(home.state("estimated_savings").state) == pytest.approx(7, abs=0.05)
 
 
 async def test_a_full_disk_is_reported_and_the_rows_are_written_later(home, caplog):
