@@ -44,7 +44,7 @@ def test_prices_a_hundred_times_as_large_give_the_same_commands():
     euros, cents = afternoon().run(8), afternoon(100).run(8)
     assert commands(euros) == commands(cents)
     assert len(euros[-1].memory.commands) > 3
-    assert cents[-1].decision.saved == pytest.approx(100 * euros[-1].decision.saved)
+    assert cents[-1].memory.savings.money == pytest.approx(100 * euros[-1].memory.savings.money)
 
 
 def test_memory_survives_json_and_a_restart_neither_loses_nor_repeats_savings():
@@ -54,8 +54,8 @@ def test_memory_survives_json_and_a_restart_neither_loses_nor_repeats_savings():
         restarted.memory = from_document(Memory, json.loads(text))
         assert restarted.memory == moment.memory
     restarted.controller = RoomController(restarted.spec, steady.controller.room.model, None)
-    saved = restarted.run(1)[-1].decision.saved
-    assert saved == pytest.approx(steady.run(6)[-1].decision.saved, abs=0.01)
+    saved = restarted.run(1)[-1].memory.savings.money
+    assert saved == pytest.approx(steady.run(6)[-1].memory.savings.money, abs=0.01)
 
 
 @pytest.mark.parametrize("source", [HEATER, VALVE], ids=["electricity", "fuel"])
@@ -70,20 +70,20 @@ def test_the_savings_are_what_a_twin_with_a_plain_thermostat_pays_more(source):
     for _ in range(2 * 96):
         twin.advance()
     ours.controller = RoomController(spec, model, None)
-    saved = ours.run(24)[-1].decision.saved
+    saved = ours.run(24)[-1].memory.savings.money
     assert twin.paid - ours.paid > 0.05 * twin.paid
     assert saved == pytest.approx(twin.paid - ours.paid, rel=0.3)
 
 
 def test_nothing_is_counted_while_the_heating_is_not_ours():
     watched = {"heater": heating(15, charge=Charge.NOBODY)}
-    assert MadeUpRoom(spec_of(HEATER), thermostats=watched).run(2)[-1].decision.saved == 0
+    assert MadeUpRoom(spec_of(HEATER), thermostats=watched).run(2)[-1].memory.savings.money == 0
 
 
 def test_a_room_kept_warmer_than_the_plain_thermostats_shows_a_loss():
     spec = spec_of(HEATER, SPLIT)
     room = MadeUpRoom(spec, thermostats={"heater": heating(24, charge=Charge.PERSON)})
-    saved = room.run(4)[-1].decision.saved
+    saved = room.run(4)[-1].memory.savings.money
     assert -room.paid < saved < -0.3 * room.paid
 
 
@@ -93,10 +93,8 @@ def test_heat_drawn_from_the_next_room_is_no_saving():
         for _ in range(24):
             hall = np.full(len(room.log), hall_temperature)
             log, outlook = room.log.with_columns({"hall_temperature": hall}), outlook_of(room.time)
-            decision, room.memory = room.controller.decide(
-                room.reading(), log, outlook, room.memory
-            )
+            _, room.memory = room.controller.decide(room.reading(), log, outlook, room.memory)
             room.advance()
-        return decision.saved
+        return room.memory.savings.money
 
     assert 0 < saved(20.5) < 0.98 * saved(np.nan)

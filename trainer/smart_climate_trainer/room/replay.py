@@ -14,6 +14,7 @@ from smart_climate_engine.clock import (
     hour_of_day,
     local_seconds,
 )
+from smart_climate_engine.control.airing import ADVICE_FOLLOWED
 from smart_climate_engine.control.choices import Limits
 from smart_climate_engine.control.controller import RoomController
 from smart_climate_engine.control.decision import Decision, Move
@@ -34,7 +35,6 @@ from smart_climate_engine.room.ventilation import air_changes, diluted, draught,
 from smart_climate_engine.table import Table
 
 _THERMOMETER_NOISE_K = 0.06
-_ADVICE_FOLLOWED = 0.7
 _SOME_TIME = 1_767_225_600  # stands for the dates of an empty log
 
 
@@ -132,7 +132,7 @@ class _ModelledRoom:
         if decision.blind_advice.prompt:
             self.blind = 100.0 * (decision.blind_advice.move is Move.OPEN)
         for opening, advice in (("window", decision.window_advice), ("door", decision.door_advice)):
-            if advice.move is not Move.NONE and self.rng.random() < _ADVICE_FOLLOWED:
+            if advice.move is not Move.NONE and self.rng.random() < ADVICE_FOLLOWED:
                 setattr(self, opening, advice.move is Move.OPEN)
 
     def advance(self, row: int) -> float:

@@ -13,7 +13,7 @@ from .memory import Asked, within_day
 from .situation import Situation
 
 ROOM_PROMPTS_PER_DAY = 7  # an "open" needs room for its "close"
-_USUAL_PROMPTS_PER_DAY = 4.0
+_USUAL_PROMPTS_PER_DAY = 3.0
 HOME_PROMPTS_PER_DAY = 16
 _REMIND_AFTER = 2 * STEP - 60
 _MOST_PROMPTS_FOR_ONE_ADVICE = 2

@@ -32,12 +32,12 @@ from .situation import Situation
 _LEVELS = np.r_[np.linspace(0, 1.6, 21), 1.8, 2.1, 2.5, 3, 4, 6]  # of the excess that is allowed
 _DOOR, _WINDOW = np.array([0, 1, 0, 1]), np.array([0, 0, 1, 1])  # the four ways to stand
 _ONE_MOVE_AWAY = np.arange(4) ^ np.array([[1], [2]])  # by the door, and by the window
-_ADVICE_FOLLOWED = 0.7
+ADVICE_FOLLOWED = 0.7
 _PAUSE_STEPS = {1: 3, -1: 7}  # by season: airing is brief in the cold, and lasts when it is mild
 _RECENT_STEPS = 8
 _BREATH_MARGIN = 1.15  # too little airing costs more than too much
 _DOUBT_PPM = 40.0
-_UNFORESEEN_PPM = 30.0  # expected above the limit where nothing can be opened
+_UNFORESEEN_PPM = 60.0  # expected above the limit where nothing can be opened
 _TWICE_AS_BAD_PPM = 400.0  # this far above the limit, each ppm counts double
 _DRY_ENOUGH = 55.0  # %: outdoor air below this at room temperature harms no room
 
@@ -144,9 +144,9 @@ def _costs_to_go(situation: Situation, gains: Floats) -> list[float]:
             later[1, 2:] = later[1, :2]
         else:
             asked = later[1, :, 1:]
-            best = (asking[step] + _ADVICE_FOLLOWED * asked[_ONE_MOVE_AWAY]).min(axis=0)
+            best = (asking[step] + ADVICE_FOLLOWED * asked[_ONE_MOVE_AWAY]).min(axis=0)
             unasked = later[1, :, :-1]
-            np.minimum(unasked, best + (1 - _ADVICE_FOLLOWED) * asked, out=unasked)
+            np.minimum(unasked, best + (1 - ADVICE_FOLLOWED) * asked, out=unasked)
     place = np.interp(np.nan_to_num(ppm), levels, np.arange(len(levels)))
     costs = later[1] @ _shared(place, len(levels))
     return _with_first_prompts(situation, costs)
@@ -175,7 +175,7 @@ def _with_first_prompts(situation: Situation, costs: Floats) -> list[float]:
         for opening, stands in (("door", _DOOR), ("window", _WINDOW))
     )
     followed, ignored = costs[np.arange(4), prompts], costs[present, prompts]
-    return list(_ADVICE_FOLLOWED * followed + (1 - _ADVICE_FOLLOWED) * ignored)
+    return list(ADVICE_FOLLOWED * followed + (1 - ADVICE_FOLLOWED) * ignored)
 
 
 def _shared(place: Any, count: int) -> Floats:
@@ -190,7 +190,7 @@ def _window_helps(situation: Situation) -> bool:
 
 
 def _moves(situation: Situation, levels: Floats) -> Floats:
-    """By day and in sleep, for each state, how the next step's staleness is shared between the levels."""
+    """Awake and asleep, for each state: the shares of the levels in the next step's staleness."""
     flow = draught(situation.air, situation.future.outdoor[0])
     changes = air_changes(situation.room.parameters, _WINDOW * flow, _DOOR)[:, None]
     breath = _recent_breath(situation) * np.outer([1, ASLEEP_BREATH], [0, 1])[..., None, None]

@@ -75,7 +75,6 @@ class RoomController:
             fuel_demand=guarded.fuel_demand,
             notices=notices_of(situation, frost=guarded.frost, wind_unknown=wind.unguarded),
             proposal_kept=kept,
-            saved=savings.money,
         )
         now = reading.time
         return decision, Memory(

@@ -104,4 +104,3 @@ class Decision:
     fuel_demand: bool = False  # a fuel source of this room wants the boiler to run
     notices: frozenset[Notice] = frozenset()
     proposal_kept: bool | None = None  # None without a policy
-    saved: float = 0.0  # money since the room was set up, against a plain thermostat

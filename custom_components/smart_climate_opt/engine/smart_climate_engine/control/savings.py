@@ -22,6 +22,8 @@ from ..table import Table
 from .memory import Savings
 from .prices import KWH_PER_WATT_STEP, bill
 
+_DAYS_TO_KNOW_THE_BLIND = 20
+
 
 class _Prices(NamedTuple):
     buy: float
@@ -77,7 +79,9 @@ def _plain_surroundings(
     """Devices that are not in our charge are the same in both rooms."""
     spec, plain = room.spec, around._replace(window=0.0, door=0.0)
     if reading.blind and reading.blind.charge is Charge.US:
-        plain = plain._replace(blind=1.0)
+        # A young model has hardly seen the blind open in the sun, and overrates its shade.
+        trust = min(room.model.days / _DAYS_TO_KNOW_THE_BLIND, 1) ** 2
+        plain = plain._replace(blind=around.blind + trust * (1 - around.blind))
     if (
         spec.lamp
         and reading.lamp

@@ -47,7 +47,8 @@ def air_changes(parameters: Parameters, window: Any, door: Any) -> Any:
 def breathing(spec: RoomSpec, log: Table) -> Floats:
     """The people in each logged step, as a share of the usual ones awake."""
     hours = hour_of_day(local_seconds(log.times - STEP, spec.place.time_zone))
-    return fill(presence(log), 1) * np.where(asleep_at(spec.comfort, hours), ASLEEP_BREATH, 1)
+    rate = np.where(asleep_at(spec.comfort, hours), ASLEEP_BREATH, 1)
+    return np.asarray(fill(presence(log), 1) * rate)
 
 
 def from_hall(parameters: Parameters, door: Any) -> Any:
