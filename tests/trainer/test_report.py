@@ -11,7 +11,7 @@ import pytest
 from smart_climate_engine.clock import DAY, HOUR, STEP, STEPS_PER_DAY
 from smart_climate_engine.energy.model import USE
 from smart_climate_engine.room.model import FIT_DAYS, fit_room
-from smart_climate_engine.room.spec import RoomSpec, Weights
+from smart_climate_engine.room.spec import Comfort, RoomSpec, Weights
 from smart_climate_engine.site import RoomHistory, Site, write_site
 from smart_climate_engine.table import Table
 from smart_climate_trainer.cli import main
@@ -50,7 +50,9 @@ def training():
     air, co2 = office.log["temperature"].copy(), office.log["co2"].copy()
     air[[100, 200, 300]], co2[: len(co2) // 4] = 85, np.nan
     room = RoomHistory(
-        spec=replace(office.spec, name=NAME, weights=Weights(cost=2)),
+        spec=replace(
+            office.spec, name=NAME, weights=Weights(cost=2), comfort=Comfort(temperature_min=23)
+        ),
         log=office.log.with_columns(
             {"temperature": air, "co2": co2, "illuminance": np.full(len(air), np.nan)}
         ),

@@ -183,10 +183,10 @@ def test_a_blind_without_a_motor_gets_advice():
 
 def test_a_door_is_not_shut_for_warmth_with_no_prompt_left_to_open_it_again():
     fields = {"door_open": True, "hall_temperature": 14.0, "temperature": 20.0, "co2": 500.0}
-    crowded = RoomModel(parameters={"breath": 260, "door_ach": 6, "leak_ach": 0.3})
+    lived_in = RoomModel(parameters={"breath": 200, "door_ach": 6, "leak_ach": 0.3})
 
     def advice(prompts_given):
-        controller = RoomController(DOOR, crowded, None)
+        controller = RoomController(DOOR, lived_in, None)
         reading = reading_of(DOOR, **fields)
         memory = Memory(prompts=(at(11.9),) * prompts_given)
         return controller.decide(reading, NO_LOG, outlook_of(reading.time), memory)[0].door_advice

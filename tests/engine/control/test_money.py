@@ -37,7 +37,7 @@ def afternoon(currency=1):
 
 
 def commands(moments):
-    return [to_document(replace(moment.decision, plan=None, saved=0)) for moment in moments]
+    return [to_document(replace(moment.decision, plan=None)) for moment in moments]
 
 
 def test_prices_a_hundred_times_as_large_give_the_same_commands():

@@ -8,14 +8,18 @@ from smart_climate_engine.control.controller import RoomController
 from smart_climate_engine.control.objective import Scenario, cost
 from smart_climate_engine.documents import to_document
 from smart_climate_engine.room.model import Room, RoomModel
-from smart_climate_engine.room.spec import Blind, Lamp
+from smart_climate_engine.room.spec import Blind, Comfort, Lamp, Preference
 from smart_climate_trainer.room import genetic
 from smart_climate_trainer.room.learning import learn
 from smart_climate_trainer.room.scenarios import sample
 from smart_climate_trainer.room.training import trade_off, train_room
 from tests.made_up_room import HEATER, NO_LOG, SPLIT, MadeUpRoom, at, during, spec_of
 
-SPEC = spec_of(SPLIT, lamp=Lamp(), blind=Blind(), has_window=True, has_door=True)
+# With one band all day every setpoint is within a step of it, and R² would be mere noise.
+EVENINGS = Comfort(
+    preferences=(Preference(from_hour=17, to_hour=23, temperature_min=22, temperature_max=25),)
+)
+SPEC = spec_of(SPLIT, lamp=Lamp(), blind=Blind(), has_window=True, has_door=True, comfort=EVENINGS)
 MODEL = RoomModel(parameters={"lamp_lux": 400})
 
 

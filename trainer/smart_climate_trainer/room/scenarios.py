@@ -19,6 +19,7 @@ from .replay import conditions, replay
 _EPISODE_DAYS = 2
 _MOST_EPISODES, _FEWEST_EPISODES = 10, 2
 _SCENARIOS_PER_EPISODE = 2000
+_ODD_SETPOINT_SHARE = 0.15
 _SEASONS = (-2.0, 9.0, 18.0, 28.0)  # mean °C outdoors
 
 # The spread of the factor that scales each group of fields.
@@ -104,4 +105,10 @@ def _jittered(drawn: Scenarios, rng: np.random.Generator) -> Scenarios:
         fields |= {name: fields[name] * factor for name in names}
     fields["free"] = fields["free"] + rng.normal(0, 0.12, count)
     fields["later_setpoint"] = fields["later_setpoint"] + rng.normal(0, 0.1, count)
+    # People and restarts leave setpoints that the controller's own runs seldom hold.
+    shift = rng.integers(-4, 5, count) * (rng.random(count) < _ODD_SETPOINT_SHARE)
+    limits = drawn.limits
+    fields["setpoint"] = np.clip(
+        fields["setpoint"] + shift * limits.setpoint_step, limits.setpoint_min, limits.setpoint_max
+    )
     return drawn._replace(scenario=Scenario(**fields))

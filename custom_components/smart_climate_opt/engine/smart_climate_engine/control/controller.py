@@ -82,6 +82,7 @@ class RoomController:
             commands=within_day(memory.commands, now) + (now,) * _commands(situation, decision),
             prompts=within_day(advised.prompts, now),
             wished=_wished(decision),
+            band=situation.band,
             runs=guarded.runs,
             asked=advised.asked,
             light=light,

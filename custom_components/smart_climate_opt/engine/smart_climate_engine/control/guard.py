@@ -90,7 +90,7 @@ def _fuel_demand(situation: Situation, wishes: Mapping[str, ThermostatWish]) -> 
 def _room_setting(situation: Situation, action: Action) -> tuple[Setting, Status | None]:
     reading, future, spec = situation.reading, situation.future, situation.room.spec
     limit = spec.comfort.frost_temperature
-    low, high = future.wanted.temperature_min[0], future.wanted.temperature_max[0]
+    low, high = situation.band
     if reading.window_open or reading.comfort_off:
         # With no thermometer of ours, only the device's own can keep the frost away.
         mode = Mode.HEAT if reading.temperature is None and future.season > 0 else Mode.OFF
@@ -177,7 +177,10 @@ def _timer(
     """The wait, if any, that keeps a source from starting or stopping now."""
     wanted, run = calls_for(*setting, situation.air), runs[source.id]
     now = situation.reading.time + _TIMER_SLACK_SECONDS
-    if not _changes_run(situation, source, setting):
+    # People who change the band expect an answer at once, which only a compressor cannot give.
+    asked_for = situation.memory.band not in ((), situation.band)
+    urgent = asked_for and source.kind is not SourceKind.HEAT_PUMP
+    if urgent or not _changes_run(situation, source, setting):
         return None
     if run.action and wanted is not run.action and now - run.since < 60 * source.min_run_minutes:
         return Status.MINIMUM_RUN_TIME

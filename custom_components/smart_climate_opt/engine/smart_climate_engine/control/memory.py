@@ -56,6 +56,7 @@ class Memory:
     commands: tuple[float, ...] = ()  # times within the last day
     prompts: tuple[float, ...] = ()
     wished: Mapping[str, tuple[float, ...]] = field(default_factory=dict)  # last time, by device
+    band: tuple[float, ...] = ()  # the comfort band, last time
     runs: Mapping[str, Run] = field(default_factory=dict)  # by source id
     asked: Mapping[str, Asked] = field(default_factory=dict)  # by opening
     light: Light | None = None

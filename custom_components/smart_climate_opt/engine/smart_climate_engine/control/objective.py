@@ -13,7 +13,7 @@ from . import prices
 from .planner import outside
 
 DRIFT_DOUBT_K = 0.25  # the error of `free`, against which a setpoint insures
-_UNFELT_K = 0.03  # less than a thermometer resolves, and no reason for a command
+_UNFELT_K = 0.02  # less than a thermometer resolves, and no reason for a command
 _AMPLE_DAYLIGHT = 1.4
 LIGHT_STEPS = 4  # for how long a lamp's level is expected to stand
 _MOVED_BLIND_TRUST = 0.8  # the daylight behind another position is only a guess

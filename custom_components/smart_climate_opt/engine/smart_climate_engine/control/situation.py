@@ -32,6 +32,11 @@ class Situation:
         return float(self.estimate.state.air)
 
     @property
+    def band(self) -> tuple[float, float]:
+        low, high, _ = self.future.wanted
+        return float(low[0]), float(high[0])
+
+    @property
     def is_in_use(self) -> bool:
         """Whether someone is in and awake, as far as anything tells."""
         return bool(self.future.awake[0] > 0.5) and self.reading.occupied is not False
