@@ -35,10 +35,10 @@ _ONE_MOVE_AWAY = np.arange(4) ^ np.array([[1], [2]])  # by the door, and by the 
 ADVICE_FOLLOWED = 0.7
 _PAUSE_STEPS = {1: 3, -1: 7}  # by season: airing is brief in the cold, and lasts when it is mild
 _RECENT_STEPS = 8
-_BREATH_MARGIN = 1.15  # too little airing costs more than too much
+_BREATH_MARGIN = 1.1  # too little airing costs more than too much
 _DOUBT_PPM = 40.0
-_UNFORESEEN_PPM = 60.0  # expected above the limit where nothing can be opened
-_TWICE_AS_BAD_PPM = 400.0  # this far above the limit, each ppm counts double
+_UNFORESEEN_PPM = 110.0  # expected above the limit where nothing can be opened
+_TWICE_AS_BAD_PPM = 130.0  # this far above the limit, each ppm counts double
 _DRY_ENOUGH = 55.0  # %: outdoor air below this at room temperature harms no room
 
 

@@ -8,12 +8,12 @@ from typing import Any
 
 from ..clock import STEPS_PER_HOUR
 
-KELVIN_HOUR = 0.5  # outside the band while someone is in
+KELVIN_HOUR = 0.45  # outside the band while someone is in
 LIMIT_KELVIN_HOUR = 20.0  # past a hard limit, whatever the weights
 STRAY = 0.035  # per K² and hour away from the plan
 DARK_HOUR = 1.0
 VIEW_HOUR = 0.008  # an open blind by day, to someone who is in
-PPM_HOUR = 2e-3  # just above the limit
+PPM_HOUR = 1e-3  # just above the limit
 DAMP_PERCENT = 0.15  # for each % of relative humidity above the limit that airing takes out
 THERMOSTAT_COMMAND = 0.0009
 LAMP_COMMAND = 0.004
