@@ -127,7 +127,7 @@ class Home(DataUpdateCoordinator[HomeFigures]):
             start()
             await asyncio.sleep(0)  # with many rooms, the event loop must get its turn
         on_unload = self.config_entry.async_on_unload
-        on_unload(self.hass.bus.async_listen(EVENT_HOMEASSISTANT_STOP, self._async_save))
+        on_unload(self.hass.bus.async_listen(EVENT_HOMEASSISTANT_STOP, self._async_wind_down))
         on_unload(async_at_started(self.hass, self._async_begin))
 
     async def async_stop(self) -> None:
@@ -171,8 +171,15 @@ class Home(DataUpdateCoordinator[HomeFigures]):
         entry.async_create_task(self.hass, self.async_decide(), "first decision", eager_start=False)
         self._async_in_background(self._async_catch_up())
 
+    async def _async_wind_down(self, _: Event) -> None:
+        """Home Assistant unloads nothing when it stops, and timers fire until it has closed."""
+        self._async_save()
+        await self._scheduler.async_stop()
+
     @callback
     def _async_tick(self, now: datetime) -> None:
+        if not self._scheduler.running:
+            return
         if now.minute == 55 or now.minute % 15 == 0:
             self._scheduler.async_decide_soon(self.rooms)
         elif now.minute % 15 == 5:  # between decisions, and with the last quarter hour logged
@@ -224,7 +231,7 @@ class Home(DataUpdateCoordinator[HomeFigures]):
         self.async_update_listeners()
 
     @callback
-    def _async_save(self, _: Event | None = None) -> None:
+    def _async_save(self) -> None:
         """Most of this can be fetched or learnt again after a crash, so SD cards are spared."""
         stores, sources = self._stores, self.sources.state
         contact_moved = sources.contacts != stores.sources.value.contacts

@@ -32,15 +32,15 @@ class Scheduler:
         self._job = HassJob(self._async_on_timer, cancel_on_shutdown=True)
         self._cancel_timer: CALLBACK_TYPE | None = None
         self._due = math.inf
-        self._running = False
+        self.running = False
 
     @callback
     def async_start(self) -> None:
-        self._running = True
+        self.running = True
 
     async def async_stop(self) -> None:
         """Take no more requests, and let a running round finish."""
-        self._running = False
+        self.running = False
         self._async_clear_timer()
         async with self._lock:
             return
@@ -61,7 +61,7 @@ class Scheduler:
 
     async def _async_run(self) -> None:
         async with self._lock:
-            if not self._running or self._hass.is_stopping:
+            if not self.running or self._hass.is_stopping:
                 return
             self._async_clear_timer()
             to_decide, to_read = self._to_decide, self._to_read - self._to_decide
@@ -72,7 +72,7 @@ class Scheduler:
     @callback
     def _async_set_timer(self, delay: float) -> None:
         due = self._hass.loop.time() + delay
-        if self._running and due < self._due:
+        if self.running and due < self._due:
             self._async_clear_timer()
             self._cancel_timer, self._due = async_call_later(self._hass, delay, self._job), due
 

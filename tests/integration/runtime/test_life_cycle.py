@@ -6,6 +6,7 @@ from types import MappingProxyType
 
 import pytest
 from homeassistant.config_entries import ConfigEntryDisabler, ConfigEntryState, ConfigSubentry
+from homeassistant.const import EVENT_HOMEASSISTANT_STOP
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
@@ -46,6 +47,17 @@ async def test_a_reload_sends_nothing(home, paused_valve):
     await home.advance(minutes=5)
 
     assert home.calls == []
+
+
+async def test_no_work_begins_once_home_assistant_is_stopping(home, paused_valve):
+    usage = home.entry.runtime_data.usage
+    decision, forecast = running(home).decision, usage.state
+
+    home.hass.bus.async_fire(EVENT_HOMEASSISTANT_STOP)
+    await home.advance(hours=1)
+
+    assert usage.state is forecast
+    assert running(home).decision is decision
 
 
 async def test_disabling_hands_back_and_enabling_takes_over_again(home, paused_valve):
