@@ -76,6 +76,19 @@ class Narrator:
             print(f"{dt_util.now():%H:%M}  {line}")
 
 
+def _legend() -> str:
+    bands = ", ".join(
+        f"{spec.name} {spec.comfort.temperature_min:g} to {spec.comfort.temperature_max:g} °C"
+        for spec in ROOMS.values()
+    )
+    return (
+        f"Comfort bands: {bands}.\n"
+        "A room may be heated to the top of its band while power is cheap, to coast when it is\n"
+        "dear. A decision is a room's new status, a call is a command to a device, and advice is\n"
+        "for the people, who follow it.\n"
+    )
+
+
 async def run_day(home: Installation, live: LiveHome, clock: Clock) -> None:
     by_hand, narrator = deepcopy(live.house), Narrator(home)
     scores = {"By hand, with a timer": Score(), "Smart Climate Opt": Score()}
@@ -108,7 +121,8 @@ async def simulate(folder: str) -> None:
             print("Training on the integration's export.\n", flush=True)
             bundle, summary = train(await home.entry.runtime_data.async_export(), _SCENARIOS)
             await home.entry.runtime_data.async_install_bundle(bundle)
-            print(f"{summary}\n\n{_START:%A %d %B}, in Home Assistant on a simulated clock:\n")
+            print(f"{summary}\n\n{_START:%A %d %B}, in Home Assistant on a simulated clock.")
+            print(_legend())
             for room in live.rooms.values():
                 await room.switch_control_on()
             await run_day(home, live, clock)

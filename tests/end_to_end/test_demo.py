@@ -15,6 +15,7 @@ ROOT = Path(__file__).parents[2]
 
 def test_the_demo_shows_decisions_calls_and_a_lower_bill():
     done = subprocess.run(DEMO, cwd=ROOT, capture_output=True, text=True, check=True)
+    assert "Bedroom 18 to 25 °C" in done.stdout
     assert re.search(r"decision +Office: heating", done.stdout)
     assert re.search(r"call +climate.office_thermostat set_temperature", done.stdout)
     by_hand, ours = re.findall(r"^(?:By hand|Smart Climate Opt)\D+([\d.]+)", done.stdout, re.M)
