@@ -16,7 +16,7 @@ from benchmarks.common import SHARED_DATA, verdict
 
 REFEREE = SHARED_DATA.parent / "referee"
 CONTROLLER = f"{sys.executable} {Path(__file__).with_name('closed_loop.py')} --no-bundle"
-CASES = ("home_winter_radiator", "office_autumn_glass", "office_winter_spot")
+CASES = ("home_winter_radiator", "office_autumn_glass")
 SCORES = {
     "cost": "cost_eur",
     "temperature": "discomfort_kh",

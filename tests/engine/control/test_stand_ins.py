@@ -139,3 +139,14 @@ def test_hours_of_heating_without_effect_are_reported(emitter, changes, noticed)
     log = Table(at(12) - 15 * STEP, STEP, {n: np.full(16, v) for n, v in values.items()} | changes)
     decision = decide(spec_of(replace(VALVE, emitter=emitter)), temperature=17.0, log=log)
     assert (Notice.HEATING_HAS_NO_EFFECT in decision.notices) == noticed
+
+
+@pytest.mark.parametrize("unlogged", [(), ("_action",)], ids=["action", "meter alone"])
+def test_a_thermostat_that_heats_past_its_setpoint_is_turned_down(unlogged):
+    class Overshooting(MadeUpRoom):
+        def _load(self, source_id, state):
+            return super()._load(source_id, replace(state, setpoint=(state.setpoint or 0) + 1.5))
+
+    warm = {"air": 24.0, "thermostats": {"heater": heating(22.5)}, "unlogged": unlogged}
+    night = Overshooting(spec_of(HEATER), outdoor=0.0, **warm).run(8)
+    assert night[-1].reading.temperature < 22

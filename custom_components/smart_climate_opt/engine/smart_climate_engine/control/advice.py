@@ -14,6 +14,7 @@ from .situation import Situation
 
 ROOM_PROMPTS_PER_DAY = 7  # an "open" needs room for its "close"
 _USUAL_PROMPTS_PER_DAY = 3.0
+_DAYS_TO_KNOW_HABITS, _DEARER_AT_FIRST = 18, 4  # until then, more is unforeseen
 HOME_PROMPTS_PER_DAY = 16
 _REMIND_AFTER = 2 * STEP - 60
 _MOST_PROMPTS_FOR_ONE_ADVICE = 2
@@ -34,9 +35,11 @@ def prompts_counted(situation: Situation, steps: int) -> Ints:
     return np.asarray((given > now - DAY + STEP * np.arange(steps)[:, None]).sum(axis=1))
 
 
-def prompt_price(counted: Any) -> Any:
+def prompt_price(situation: Situation, counted: Any) -> Any:
     """It rises as the day's budget runs out, so that the last prompts wait for the unforeseen."""
-    return prices.PROMPT * (1 + (counted / _USUAL_PROMPTS_PER_DAY) ** 4)
+    youth = max(1 - situation.room.model.days / _DAYS_TO_KNOW_HABITS, 0)
+    price = prices.PROMPT * (1 + _DEARER_AT_FIRST * youth)
+    return price * (1 + (counted / _USUAL_PROMPTS_PER_DAY) ** 4)
 
 
 def just_asked(situation: Situation, opening: str) -> bool:

@@ -164,7 +164,9 @@ def _asking_costs(situation: Situation) -> Floats:
     able = np.array([situation.room.spec.has_door, _window_helps(situation)])[:, None, None]
     # An "open" needs room for its "close".
     allowed = np.where(is_open, counted < ROOM_PROMPTS_PER_DAY, counted < ROOM_PROMPTS_PER_DAY - 1)
-    return np.where(allowed & (able | is_open > 0), prompt_price(counted), np.inf)[..., None]
+    return np.where(allowed & (able | is_open > 0), prompt_price(situation, counted), np.inf)[
+        ..., None
+    ]
 
 
 def _with_first_prompts(situation: Situation, costs: Floats) -> list[float]:

@@ -77,7 +77,8 @@ def reason_for(situation: Situation, s: Scenario, action: Action, opening: str) 
         return AdviceReason.STALE_AIR
     if opening == "window" and (situation.reading.humidity or 0) > comfort.humidity_max:
         return AdviceReason.DAMP_AIR
-    return free if thermal > 0 or np.isnan(ppm) else AdviceReason.STALE_AIR
+    helps = thermal > 0 and s.planned_w * (1 if warms else -1) > -1
+    return free if helps or np.isnan(ppm) else AdviceReason.STALE_AIR
 
 
 def notices_of(situation: Situation, *, frost: bool, wind_unknown: bool) -> frozenset[Notice]:

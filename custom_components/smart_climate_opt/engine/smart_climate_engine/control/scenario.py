@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from ..room.history import overshoot
 from ..room.reading import Charge, Mode
 from ..room.spec import HeatSource
 from ..room.thermal import Surroundings, forcing, sunshine
@@ -135,6 +136,8 @@ def _plant(situation: Situation, plan: Plan) -> dict[str, Any]:
     # setting that is off the plan stands for longer.
     lag_steps = 1 / room.dynamics.emitter_shares[index] - 1
     weights, lasting = fade(lag_steps / 2 + 0.1), 1 + _STRAY_PER_LAG_STEP * lag_steps
+    watts_per_k = offer.capacity[0] / room.dynamics.bands[index]
+    overshoot_w = overshoot(situation.log, offer.plant) * watts_per_k
     return fields | own | {
         "mode": state.mode,
         "setpoint": situation.air if state.setpoint is None else state.setpoint,
@@ -144,7 +147,7 @@ def _plant(situation: Situation, plan: Plan) -> dict[str, Any]:
         "rated_w": offer.plant.rated_w,
         "part_load_gain": offer.part_load_gain,
         "band_k": room.dynamics.bands[index],
-        "reset_w": situation.estimate.state.reset[index],
+        "reset_w": situation.estimate.state.reset[index] + overshoot_w,
         "buy": offer.buy[0],
         "sell": offer.sell[0],
         "spare_w": offer.spare_w[0],
@@ -226,7 +229,7 @@ def _change_prices(situation: Situation) -> dict[str, Any]:
     """Each price rises as the day's budget runs out, so that the last ones go to what matters."""
     memory, now, blind = situation.memory, situation.reading.time, situation.room.spec.blind
     command = 1 + (len(within_day(memory.commands, now)) / USUAL_COMMANDS_PER_DAY) ** 4
-    prompt = prompt_price(len(within_day(memory.prompts, now)))
+    prompt = prompt_price(situation, len(within_day(memory.prompts, now)))
     by_hand = blind is not None and not blind.motorised
     return {
         "thermostat_change": prices.THERMOSTAT_COMMAND * command,

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Bools, Floats, fill, hold_last
+from ..clock import STEPS_PER_DAY
 from ..table import Table
 from .daylight import device_levels, logged_sky
 from .fitting import Parameters
@@ -18,6 +19,8 @@ from .ventilation import draught
 MILD_OUTDOORS = 10.0  # °C, where nothing at all tells
 PLAUSIBLE_INDOORS = (-15.0, 55.0)
 _SPIKE_K = 4.0
+_WORKING_SHARE, _OVERSHOOT_ROWS = 0.1, 4
+_USUAL_OVERSHOOT_K, _MOST_OVERSHOOT_K = 0.5, 4.0
 
 
 def usual_hall(spec: RoomSpec) -> float:
@@ -70,6 +73,23 @@ def cycles(log: Table, plant: Plant) -> bool:
     starts = np.count_nonzero(running[1:] & ~running[:-1])
     partial = np.count_nonzero(running & (np.abs(log[f"{plant.kind}_action"]) < 0.9))
     return bool(starts >= 6 and (running.sum() < 4 * starts or partial > 0.4 * running.sum()))
+
+
+def overshoot(log: Table, plant: Plant) -> float:
+    """K past its setpoint at which a thermostat has lately gone on working; negative in cooling.
+
+    Without this, a setpoint just under the air would pass for idle while it heats all night.
+    """
+    log = log.tail(STEPS_PER_DAY)
+    mode, setpoint = log[f"{plant.kind}_mode"], log[f"{plant.kind}_setpoint"]
+    metered = (log["hvac_power"] > _WORKING_SHARE * plant.rated_w) * plant.is_electric
+    working = fill(log[f"{plant.kind}_action"] * mode, metered * 1.0) > _WORKING_SHARE
+    settled = (np.diff(setpoint, prepend=np.nan) == 0) & (abs(mode) == 1) & (mode == mode[-1:])
+    past = (mode * (log["temperature"] - setpoint))[working & settled]
+    past = past[~np.isnan(past)][-_OVERSHOOT_ROWS:]
+    if len(past) < _OVERSHOOT_ROWS or past.min() < _USUAL_OVERSHOOT_K:
+        return 0.0
+    return float(mode[-1] * min(past.mean(), _MOST_OVERSHOOT_K))
 
 
 class PlantLog:
