@@ -83,7 +83,7 @@ def overshoot(log: Table, plant: Plant) -> float:
     log = log.tail(STEPS_PER_DAY)
     mode, setpoint = log[f"{plant.kind}_mode"], log[f"{plant.kind}_setpoint"]
     metered = (log["hvac_power"] > _WORKING_SHARE * plant.rated_w) * plant.is_electric
-    working = fill(log[f"{plant.kind}_action"] * mode, metered * 1.0) > _WORKING_SHARE
+    working = fill(log[f"{plant.kind}_action"] * mode, metered.astype(float)) > _WORKING_SHARE
     settled = (np.diff(setpoint, prepend=np.nan) == 0) & (abs(mode) == 1) & (mode == mode[-1:])
     past = (mode * (log["temperature"] - setpoint))[working & settled]
     past = past[~np.isnan(past)][-_OVERSHOOT_ROWS:]
