@@ -72,10 +72,11 @@ class LiveHome:
 
     async def add_history(self) -> None:
         """Give the integration the past of each of its rooms, found by name."""
-        running = self._home.hass.config_entries.async_loaded_entries(DOMAIN)[0].runtime_data
-        for room in running.rooms.values():
-            await room.async_add_history(self._past.logs[room.name])
-        await running.usage.async_seed(self._past.usage)
+        (entry,) = self._home.hass.config_entries.async_entries(DOMAIN)
+        async with entry.setup_lock:  # a new room reloads the entry
+            for room in entry.runtime_data.rooms.values():
+                await room.async_add_history(self._past.logs[room.name])
+            await entry.runtime_data.usage.async_seed(self._past.usage)
 
     async def step(self, seconds: float = STEP_SECONDS) -> None:
         for room_id, room in self.rooms.items():
